@@ -1,0 +1,108 @@
+package models
+
+// Result is how one attempt ended.
+type Result string
+
+// The results of an attempt. An error is our side's failure, and counts in neither k nor n.
+const (
+	ResultReproduced Result = "reproduced"
+	ResultHeld       Result = "held"
+	ResultBlocked    Result = "blocked"
+	ResultError      Result = "error"
+)
+
+// Cause says, for programs, why an attempt was blocked or ended in an error.
+type Cause string
+
+// The causes of a blocked attempt.
+const (
+	CauseMissing    Cause = "missing"      // nothing matched the selector
+	CauseAmbiguous  Cause = "ambiguous"    // several elements matched
+	CauseUnusable   Cause = "unusable"     // the element was covered, disabled, moving or of the wrong kind
+	CauseUnreadable Cause = "unreadable"   // the text held no number, or several; or the condition could not be evaluated
+	CauseNavigation Cause = "navigation"   // a page did not load, answered 4xx or lay off the site
+	CauseUnsettled  Cause = "unsettled"    // the page kept changing, or hung
+	CauseOutOfScope Cause = "out_of_scope" // the rule's match or given did not apply
+)
+
+// The causes of an error.
+const (
+	CauseBrowser  Cause = "browser"
+	CauseLogin    Cause = "login"
+	CauseReset    Cause = "reset"
+	CauseSiteDown Cause = "site_down"
+)
+
+// Attempt is one replay in a browser context of its own.
+type Attempt struct {
+	Result   Result `json:"result"`
+	Observed Values `json:"observed,omitempty"`
+	// Step is the step that stopped the attempt, counted from 1. It is 0 if no step did.
+	Step    int    `json:"step,omitempty"`
+	Message string `json:"message,omitempty"`
+	Cause   Cause  `json:"cause,omitempty"`
+	// Selector is the one that stopped the attempt.
+	Selector   string `json:"selector,omitempty"`
+	DurationMS int64  `json:"duration_ms"`
+	// URL is the page that the attempt ended on.
+	URL string `json:"url,omitempty"`
+	// Signals are those of the kinds that the condition reads, third parties' included.
+	Signals []Signal `json:"signals,omitempty"`
+	// ThirdParties are the third-party hosts that the page asked for something.
+	ThirdParties []string `json:"third_parties,omitempty"`
+	// OpenRequests were still unanswered when settling reached its cap.
+	OpenRequests []string `json:"open_requests,omitempty"`
+	// Refused are the addresses that the network boundary kept the page from.
+	Refused []string `json:"refused,omitempty"`
+	// Structure is a hash of the markup around the observed elements, blind to text and generated names.
+	Structure string   `json:"structure,omitempty"`
+	Evidence  Evidence `json:"evidence,omitzero"`
+}
+
+// Evidence locates an attempt's files: keys in an evidence store, paths in a folder, or URLs in the API.
+type Evidence struct {
+	// Screenshot is a JPEG of the final page, with the observed elements outlined.
+	Screenshot string `json:"screenshot,omitempty"`
+	// Trace opens in Playwright's trace viewer.
+	Trace string `json:"trace,omitempty"`
+	// Timeline is a Timeline in JSON.
+	Timeline string `json:"timeline,omitempty"`
+	// Steps has a JPEG for each step done. Only the attempt that is shown has them, and one that disagrees with it.
+	Steps []string `json:"steps,omitempty"`
+}
+
+// Run is the replays of one finding, made at one time.
+type Run struct {
+	// Attempts are in the order in which they were started. An error that a retry made good is left out.
+	Attempts []Attempt `json:"attempts"`
+	// WithoutThirdParties is the further, uncounted, replay with third parties cut off, if one was made.
+	WithoutThirdParties *Attempt `json:"without_third_parties,omitempty"`
+}
+
+// Count returns the number of attempts with a result.
+func (r Run) Count(result Result) int {
+	count := 0
+	for _, attempt := range r.Attempts {
+		if attempt.Result == result {
+			count++
+		}
+	}
+	return count
+}
+
+// Tally returns k, the attempts that reproduced, and n, the attempts that count.
+func (r Run) Tally() (k, n int) {
+	return r.Count(ResultReproduced), len(r.Attempts) - r.Count(ResultError)
+}
+
+// Shown returns the index of the attempt that best explains the run, or -1 if there is none.
+func (r Run) Shown() int {
+	for _, result := range []Result{ResultReproduced, ResultBlocked, ResultHeld, ResultError} {
+		for i, attempt := range r.Attempts {
+			if attempt.Result == result {
+				return i
+			}
+		}
+	}
+	return -1
+}

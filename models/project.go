@@ -1,0 +1,117 @@
+package models
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// Project is a project file with its defaults filled in. Its JSON form is itself a valid project file.
+type Project struct {
+	Name    string `json:"name"`
+	BaseURL string `json:"base_url"`
+	// Origins are first-party origins besides that of the base URL.
+	Origins []string `json:"origins,omitempty"`
+	// ThirdParty adds hosts, or host:port, to the built-in list. Each covers its subdomains.
+	ThirdParty []string `json:"third_party,omitempty"`
+	// IgnoreRequests are patterns of the URLs that settling does not wait for.
+	IgnoreRequests []string           `json:"ignore_requests,omitempty"`
+	Thresholds     Thresholds         `json:"thresholds"`
+	Replays        Replays            `json:"replays"`
+	AutoFile       bool               `json:"auto_file"`
+	MaxPerDay      int                `json:"max_per_day"`
+	Weights        map[Oracle]float64 `json:"weights,omitempty"`
+	Surfaces       []Surface          `json:"surfaces"`
+	Observe        Observations       `json:"observe,omitempty"`
+	Rules          []Rule             `json:"rules,omitempty"`
+	Accounts       map[string]Account `json:"accounts,omitempty"`
+	Reset          Reset              `json:"reset,omitzero"`
+	Jira           Jira               `json:"jira,omitzero"`
+	Notify         []Channel          `json:"notify,omitempty"`
+}
+
+// Thresholds are the scores from which a finding is filed, and queued.
+type Thresholds struct {
+	File  float64 `json:"file"`
+	Queue float64 `json:"queue"`
+}
+
+// Replays bounds the attempts of one run.
+type Replays struct {
+	Max int `json:"max"`
+}
+
+// Surface is a part of the site, known by its paths.
+type Surface struct {
+	Name       string            `json:"name"`
+	Match      string            `json:"match"`
+	Critical   bool              `json:"critical,omitempty"`
+	Thresholds SurfaceThresholds `json:"thresholds,omitzero"`
+}
+
+// SurfaceThresholds replace the project's thresholds where they are set.
+type SurfaceThresholds struct {
+	File  *float64 `json:"file,omitempty"`
+	Queue *float64 `json:"queue,omitempty"`
+}
+
+// Reset is the hook that puts the site's data back before each attempt.
+type Reset struct {
+	URL string `json:"url"`
+}
+
+// NewProject returns a project with every default, for the site at baseURL.
+func NewProject(baseURL string) Project {
+	return Project{
+		BaseURL:    baseURL,
+		Thresholds: Thresholds{File: 0.85, Queue: 0.50},
+		Replays:    Replays{Max: 12},
+		AutoFile:   true,
+		MaxPerDay:  10,
+		Surfaces:   []Surface{{Name: "checkout", Match: "/checkout*", Critical: true}},
+	}
+}
+
+// SurfaceAt returns the first surface that matches the path, or the zero Surface.
+func (p Project) SurfaceAt(path string) Surface {
+	for _, surface := range p.Surfaces {
+		if Match(surface.Match, path) {
+			return surface
+		}
+	}
+	return Surface{}
+}
+
+// ThresholdsOn returns the thresholds that hold on a surface.
+func (p Project) ThresholdsOn(surface Surface) Thresholds {
+	return Thresholds{
+		File:  *cmp.Or(surface.Thresholds.File, &p.Thresholds.File),
+		Queue: *cmp.Or(surface.Thresholds.Queue, &p.Thresholds.Queue),
+	}
+}
+
+// Resolve turns an address in a step or a hook into an absolute URL, as a link on the base URL would.
+func (p Project) Resolve(address string) (*url.URL, error) {
+	base, err := url.Parse(p.BaseURL)
+	if err != nil {
+		return nil, err
+	}
+	return base.Parse(strings.TrimSpace(address))
+}
+
+// FirstPartyOrigins lists the origins that pages may be navigated to, each as Origin writes it.
+func (p Project) FirstPartyOrigins() []string {
+	var origins []string
+	for _, address := range append([]string{p.BaseURL}, p.Origins...) {
+		if origin := Origin(address); origin != "" {
+			origins = append(origins, origin)
+		}
+	}
+	return origins
+}
+
+// IsFirstParty reports whether an absolute URL is on a first-party origin.
+func (p Project) IsFirstParty(address string) bool {
+	return slices.Contains(p.FirstPartyOrigins(), Origin(address))
+}

@@ -1,0 +1,43 @@
+package models
+
+import "cmp"
+
+// Setup describes the browser that a finding was seen in. Zero fields stand for the defaults.
+type Setup struct {
+	Viewport    Viewport `json:"viewport,omitzero"`
+	UserAgent   string   `json:"user_agent,omitempty"`
+	Network     Network  `json:"network,omitzero"`
+	Account     string   `json:"account,omitempty"`
+	Locale      string   `json:"locale,omitempty"`
+	Timezone    string   `json:"timezone,omitempty"`
+	ColorScheme string   `json:"color_scheme,omitempty"`
+}
+
+// Viewport is the size of the page in CSS pixels, and the kind of screen.
+type Viewport struct {
+	Width  int     `json:"width,omitempty"`
+	Height int     `json:"height,omitempty"`
+	Scale  float64 `json:"scale,omitempty"`
+	Mobile bool    `json:"mobile,omitempty"`
+	Touch  bool    `json:"touch,omitempty"`
+}
+
+// Network throttles an attempt. Zero values leave it at full speed.
+type Network struct {
+	// Preset is the name that the figures came from, if any. A network with a preset is written as that name.
+	Preset    string  `json:"-"`
+	LatencyMS float64 `json:"latency_ms,omitempty"`
+	DownKbps  float64 `json:"down_kbps,omitempty"`
+	UpKbps    float64 `json:"up_kbps,omitempty"`
+}
+
+// WithDefaults fills in what the setup leaves open, so that no attempt inherits anything from its machine.
+func (s Setup) WithDefaults() Setup {
+	s.Viewport.Width = cmp.Or(s.Viewport.Width, 1280)
+	s.Viewport.Height = cmp.Or(s.Viewport.Height, 720)
+	s.Viewport.Scale = cmp.Or(s.Viewport.Scale, 1)
+	s.Locale = cmp.Or(s.Locale, "en-US")
+	s.Timezone = cmp.Or(s.Timezone, "UTC")
+	s.ColorScheme = cmp.Or(s.ColorScheme, "light")
+	return s
+}

@@ -1,0 +1,94 @@
+package models
+
+// Route is where a verdict sends a finding. It is empty while the finding could not be judged.
+type Route string
+
+// The routes, lowest first.
+const (
+	RouteRejected Route = "rejected"
+	RouteSuspect  Route = "suspect"
+	RouteQueue    Route = "queue"
+	RouteFile     Route = "file"
+)
+
+// Reason names the line of the routing table that decided.
+type Reason string
+
+// The reasons, in the order in which they are tried.
+const (
+	ReasonEmpty         Reason = "empty"
+	ReasonError         Reason = "error"
+	ReasonMemory        Reason = "memory"
+	ReasonFlakySelector Reason = "flaky_selector"
+	ReasonThirdParty    Reason = "third_party"
+	ReasonNotReproduced Reason = "not_reproduced"
+	ReasonBlocked       Reason = "blocked"
+	ReasonBelowBar      Reason = "below_bar"
+	ReasonAnotherLook   Reason = "another_look"
+	ReasonScore         Reason = "score"
+	ReasonGrade         Reason = "grade"
+	ReasonShadow        Reason = "shadow"
+	ReasonDailyCap      Reason = "daily_cap"
+	ReasonProbation     Reason = "probation"
+	ReasonUnproven      Reason = "unproven"
+)
+
+// Outcome sums up the attempts of a run.
+type Outcome string
+
+// The outcomes.
+const (
+	OutcomeReproduced    Outcome = "reproduced"
+	OutcomeIntermittent  Outcome = "intermittent"
+	OutcomeNotReproduced Outcome = "not_reproduced"
+	OutcomeBlocked       Outcome = "blocked"
+	OutcomeError         Outcome = "error"
+)
+
+// Grade is the quality of the evidence. It caps the route, and is empty when the replay was blocked.
+type Grade string
+
+// The grades.
+const (
+	GradeHigh   Grade = "high"
+	GradeMedium Grade = "medium"
+	GradeLow    Grade = "low"
+)
+
+// Score is the product of three factors, with each of them.
+type Score struct {
+	Value        float64 `json:"value"`
+	Oracle       Oracle  `json:"oracle"`
+	Weight       float64 `json:"weight"`
+	Reproduction float64 `json:"reproduction"`
+	Precision    float64 `json:"precision"`
+	// Record and Prior are what the precision was worked out from.
+	Record Record  `json:"record"`
+	Prior  float64 `json:"prior"`
+}
+
+// Verdict is the referee's judgment of a finding. It keeps the numbers that routed it.
+type Verdict struct {
+	Title    string  `json:"title"`
+	Rule     string  `json:"rule"`
+	Route    Route   `json:"route,omitempty"`
+	Reason   Reason  `json:"reason,omitempty"`
+	Outcome  Outcome `json:"outcome,omitempty"`
+	Grade    Grade   `json:"grade"`
+	Critical bool    `json:"critical"`
+	K        int     `json:"k"`
+	N        int     `json:"n"`
+	Score    Score   `json:"score,omitzero"`
+	// Thresholds are those that the score was held against, and Surface is the name of the surface that it ended on.
+	Thresholds Thresholds `json:"thresholds,omitzero"`
+	Surface    string     `json:"surface,omitempty"`
+	// Condition is what should hold, and Seen says in a few words what was there instead.
+	Condition string `json:"condition,omitempty"`
+	Seen      string `json:"seen,omitempty"`
+	// Offending has, for the attempt that is shown, the indexes of the values at fault in each observation.
+	Offending map[string][]int `json:"offending,omitempty"`
+	// Why is one sentence on the rule, its record and the replays. Rationale tells in the first person what was seen.
+	Why       string `json:"why"`
+	Rationale string `json:"rationale"`
+	Run
+}
