@@ -46,6 +46,10 @@ type Attempt struct {
 	DurationMS int64  `json:"duration_ms"`
 	// URL is the page that the attempt ended on.
 	URL string `json:"url,omitempty"`
+	// Title, Status and Requests are kept where the condition reads them, so that a stored attempt can be explained.
+	Title    string    `json:"title,omitempty"`
+	Status   int       `json:"status,omitempty"`
+	Requests []Request `json:"requests,omitempty"`
 	// Signals are those of the kinds that the condition reads, third parties' included.
 	Signals []Signal `json:"signals,omitempty"`
 	// ThirdParties are the third-party hosts that the page asked for something.
