@@ -1,0 +1,53 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
+)
+
+// fetchCooldown is short because River drops the notifications that it would send within it.
+const fetchCooldown = 10 * time.Millisecond
+
+// Enqueue adds a job. Inside InTx the job commits or rolls back with the rest. Options may be nil.
+func (s *Store) Enqueue(ctx context.Context, job river.JobArgs, options *river.InsertOpts) (err error) {
+	if tx, ok := s.db.Statement.ConnPool.(*sql.Tx); ok {
+		_, err = s.jobs.InsertTx(ctx, tx, job, options)
+	} else {
+		_, err = s.jobs.Insert(ctx, job, options)
+	}
+	if err != nil {
+		return fmt.Errorf("enqueuing a %s job: %w", job.Kind(), err)
+	}
+	return nil
+}
+
+// Work runs jobs until ctx ends, and returns once those under way have ended too.
+func (s *Store) Work(ctx context.Context, config river.Config) error {
+	listening, err := pgxpool.ParseConfig(s.config.ConnString())
+	if err != nil {
+		return fmt.Errorf("listening for jobs: %w", err)
+	}
+	listening.MaxConns = 1
+	listener, err := pgxpool.NewWithConfig(ctx, listening)
+	if err != nil {
+		return fmt.Errorf("listening for jobs: %w", err)
+	}
+	defer listener.Close()
+
+	config.FetchCooldown = fetchCooldown
+	client, err := river.NewClient(riverdatabasesql.NewWithPgxListener(s.pool, listener), &config)
+	if err != nil {
+		return fmt.Errorf("setting up the workers: %w", err)
+	}
+	if err := client.Start(ctx); err != nil && ctx.Err() == nil {
+		return fmt.Errorf("starting the workers: %w", err)
+	}
+	<-client.Stopped()
+	return nil
+}

@@ -1,0 +1,116 @@
+// Package store holds every query and transaction, and the job queue, on PostgreSQL.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
+	"gorm.io/driver/postgres"
+	"gorm.io/gorm"
+	"gorm.io/gorm/logger"
+
+	"referee/migrations"
+	"referee/models"
+)
+
+const (
+	// maxConnections leaves room for several processes under PostgreSQL's default limit of 100.
+	maxConnections = 16
+	connectTimeout = 10 * time.Second
+)
+
+// Store is the database. The one that InTx hands out has the same methods, and runs them in its transaction.
+type Store struct {
+	db     *gorm.DB
+	pool   *sql.DB
+	config *pgx.ConnConfig
+	jobs   *river.Client[*sql.Tx]
+	clock  func() time.Time
+}
+
+// Open connects to the database and brings its schema up to date.
+func Open(ctx context.Context, databaseURL string) (*Store, error) {
+	config, err := pgx.ParseConfig(databaseURL)
+	if err != nil {
+		// The parser's message quotes the URL, which may hold a password.
+		return nil, models.Errorf(models.ErrInvalid, "the database URL cannot be read: write it as postgres://USER:PASSWORD@HOST:5432/NAME")
+	}
+	if config.ConnectTimeout == 0 {
+		config.ConnectTimeout = connectTimeout
+	}
+	s := &Store{pool: stdlib.OpenDB(*config), config: config, clock: time.Now}
+	s.pool.SetMaxOpenConns(maxConnections)
+	s.pool.SetMaxIdleConns(maxConnections)
+	s.pool.SetConnMaxIdleTime(5 * time.Minute)
+	if err := s.prepare(ctx); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
+func (s *Store) prepare(ctx context.Context) (err error) {
+	if err := s.Ping(ctx); err != nil {
+		return fmt.Errorf("cannot reach the database %q at %s:%d; check that it runs and that its URL is right: %w",
+			s.config.Database, s.config.Host, s.config.Port, firstCause(err))
+	}
+	if err := migrations.Up(ctx, s.pool); err != nil {
+		return err
+	}
+	s.db, err = gorm.Open(postgres.New(postgres.Config{Conn: s.pool}), &gorm.Config{
+		Logger:                 logger.Discard,
+		SkipDefaultTransaction: true,
+		TranslateError:         true,
+		DisableAutomaticPing:   true,
+	})
+	if err != nil {
+		return fmt.Errorf("opening the database: %w", err)
+	}
+	s.jobs, err = river.NewClient(riverdatabasesql.New(s.pool), &river.Config{FetchCooldown: fetchCooldown})
+	if err != nil {
+		return fmt.Errorf("opening the job queue: %w", err)
+	}
+	return nil
+}
+
+// firstCause digs to the bottom of a connection error, which otherwise has a line for each address tried.
+func firstCause(err error) error {
+	if several, ok := err.(interface{ Unwrap() []error }); ok && len(several.Unwrap()) > 0 {
+		return firstCause(several.Unwrap()[0])
+	}
+	if cause := errors.Unwrap(err); cause != nil {
+		return firstCause(cause)
+	}
+	return err
+}
+
+// Close ends the connections.
+func (s *Store) Close() error { return s.pool.Close() }
+
+// Ping reports whether the database answers.
+func (s *Store) Ping(ctx context.Context) error { return s.pool.PingContext(ctx) }
+
+// Now is the time that records are stamped with, as exact as PostgreSQL keeps it.
+func (s *Store) Now() time.Time { return s.clock().UTC().Truncate(time.Microsecond) }
+
+// WithClock returns a store on the same connections that reads the time from clock.
+func (s *Store) WithClock(clock func() time.Time) *Store {
+	other := *s
+	other.clock = clock
+	return &other
+}
+
+// InTx commits all that work does through tx, or none of it. Inside a transaction it makes a savepoint.
+func (s *Store) InTx(ctx context.Context, work func(tx *Store) error) error {
+	return s.db.WithContext(ctx).Transaction(func(db *gorm.DB) error {
+		tx := *s
+		tx.db = db
+		return work(&tx)
+	})
+}
