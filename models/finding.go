@@ -17,6 +17,11 @@ const (
 	StateMerged    State = "merged"
 )
 
+// States lists every state.
+func States() []State {
+	return []State{StatePending, StateRejected, StateSuspect, StateQueued, StateFiled, StateDismissed, StateFixed, StateMerged}
+}
+
 // Finding is a bundle on the server, with all that became of it.
 type Finding struct {
 	ID int64 `json:"id"`
@@ -25,8 +30,13 @@ type Finding struct {
 	// URL is the finding's page. Only the API fills it in.
 	URL   string `json:"url"`
 	State State  `json:"state"`
-	// Verdict holds only the title and the rule until the finding has been judged.
+	// Verdict holds only the title and the rule until the finding has been judged. Once there is a ticket or a
+	// decision it stays as it was, and later runs are only in the history.
 	Verdict
+	// Replaying is true from the request for a run until its verdict.
+	Replaying bool `json:"replaying"`
+	// EverReproduced is true if any attempt of any run has reproduced.
+	EverReproduced bool `json:"-"`
 	Sources     []string  `json:"sources"`
 	Decision    *Decision `json:"decision"`
 	Ticket      *Ticket   `json:"ticket"`
@@ -37,29 +47,70 @@ type Finding struct {
 	Check Check `json:"-"`
 }
 
-// Choice is what a person decided.
-type Choice string
-
-// The choices.
-const (
-	ChoiceApprove       Choice = "approve"
-	ChoiceFalsePositive Choice = "false_positive"
-	ChoiceWontFix       Choice = "wont_fix"
-)
-
-// Decision is a person's word on a finding.
-type Decision struct {
-	Choice Choice `json:"decision"`
-	Note   string `json:"note,omitempty"`
-	// Cause is "steps" on a false positive that is the finder's fault and not the rule's.
-	Cause string    `json:"cause,omitempty"`
-	By    string    `json:"by"`
-	At    time.Time `json:"at"`
+// Standing derives the state from the facts. It is the only source of a finding's state.
+func (f Finding) Standing() State {
+	switch {
+	case f.DuplicateOf != nil:
+		return StateMerged
+	case f.Decision != nil && f.Decision.Choice != ChoiceApprove:
+		return StateDismissed
+	case f.Ticket != nil:
+		return StateFiled
+	}
+	switch f.Route {
+	case RouteRejected:
+		return StateRejected
+	case RouteSuspect:
+		return StateSuspect
+	case RouteQueue, RouteFile:
+		// The route to Jira with no ticket: a person's decision held it back, so a person looks again.
+		return StateQueued
+	default:
+		return StatePending
+	}
 }
 
-// Ticket is a filed finding's issue. It has no key until it has been sent.
-type Ticket struct {
-	Key    string `json:"key"`
-	URL    string `json:"url"`
-	Status string `json:"status"`
+// FindingRow is as much of a finding as a list shows.
+type FindingRow struct {
+	ID        int64
+	State     State
+	Title     string
+	Rule      string
+	Oracle    Oracle
+	Source    string
+	Route     Route
+	Reason    Reason
+	Outcome   Outcome
+	Grade     Grade
+	Critical  bool
+	K         int
+	N         int
+	Score     float64
+	Seen      string
+	Replaying bool
+	// Path and Screenshot are those of the attempt that is shown.
+	Path       string
+	Screenshot string
+	// Choice is empty while no decision stands, and TicketStatus while there is no ticket.
+	Choice       Choice
+	TicketKey    string
+	TicketStatus string
+	CreatedAt    time.Time
+}
+
+// FindingQuery asks for one page of a project's findings, newest first.
+type FindingQuery struct {
+	Project string
+	// State narrows the list, unless it is empty.
+	State State
+	// Limit is 50 when zero, and at most 200.
+	Limit int
+	// Cursor is the Next of the page before.
+	Cursor string
+}
+
+// Page is a part of a list. Next is empty on the last one.
+type Page[T any] struct {
+	Items []T
+	Next  string
 }

@@ -1,0 +1,48 @@
+package models
+
+import "time"
+
+// Choice is what a person decided.
+type Choice string
+
+// The choices.
+const (
+	ChoiceApprove       Choice = "approve"
+	ChoiceFalsePositive Choice = "false_positive"
+	ChoiceWontFix       Choice = "wont_fix"
+)
+
+// BlameSteps is the cause of a false positive whose steps or selectors were wrong.
+const BlameSteps = "steps"
+
+// Decision is a person's word on a finding.
+type Decision struct {
+	Choice Choice `json:"decision"`
+	Note   string `json:"note,omitempty"`
+	// Cause is BlameSteps on a false positive that is the finder's fault and not the rule's.
+	Cause string    `json:"cause,omitempty"`
+	By    string    `json:"by"`
+	At    time.Time `json:"at"`
+	// CountsForRule is false for a decision that goes only on the source's record.
+	CountsForRule bool `json:"counts_for_rule"`
+}
+
+// Decided is a finding after a decision or an undo, with what that did to its rule.
+type Decided struct {
+	Finding Finding
+	Before  RuleStanding
+	After   RuleStanding
+}
+
+// RuleStanding is a rule with its record in one project.
+type RuleStanding struct {
+	Rule
+	Record
+	Precision float64 `json:"precision"`
+}
+
+// SourceRecord counts every standing decision on the findings of one source, whatever their rules.
+type SourceRecord struct {
+	Source string `json:"source"`
+	Record
+}

@@ -1,0 +1,68 @@
+package models
+
+import "time"
+
+// EventKind is what happened to a finding.
+type EventKind string
+
+// The kinds of event.
+const (
+	EventSubmitted       EventKind = "submitted"
+	EventReplayRequested EventKind = "replay_requested"
+	EventReplayFailed    EventKind = "replay_failed"
+	EventJudged          EventKind = "judged"
+	EventDecided         EventKind = "decided"
+	EventUndone          EventKind = "undone"
+)
+
+// Event is one line of a finding's history.
+type Event struct {
+	Kind EventKind `json:"kind"`
+	// Actor is empty where the referee itself acted.
+	Actor string `json:"actor,omitempty"`
+	// Detail says in plain words what happened.
+	Detail string `json:"detail,omitempty"`
+	// State is where the finding stood afterwards.
+	State State     `json:"state"`
+	RunID *int64    `json:"run_id,omitempty"`
+	At    time.Time `json:"at"`
+}
+
+// Trigger is what asked for a run.
+type Trigger string
+
+// The triggers.
+const (
+	TriggerSubmission Trigger = "submission"
+	TriggerManual     Trigger = "manual"
+)
+
+// FindingRun is a run in a finding's history. It is open from its request until its verdict.
+type FindingRun struct {
+	ID        int64   `json:"id"`
+	FindingID int64   `json:"-"`
+	Trigger   Trigger `json:"trigger"`
+	// Deploy is the version of the site that it ran on, where that is known.
+	Deploy      string    `json:"deploy,omitempty"`
+	RequestedAt time.Time `json:"requested_at"`
+	// Failures counts the tries that ended in an error on our side.
+	Failures int `json:"failures"`
+	// Progress has the results so far of the try that is under way.
+	Progress []Result `json:"progress,omitempty"`
+	// Verdict is nil until a try has ended. While the run is open it is that of the last failure.
+	Verdict *Verdict `json:"verdict"`
+	// EvidenceFolder is the prefix of the keys of the verdict's evidence.
+	EvidenceFolder string     `json:"-"`
+	FinishedAt     *time.Time `json:"finished_at"`
+}
+
+// Submission is one report of a finding, as it arrived.
+type Submission struct {
+	FindingID int64
+	Project   string
+	Source    string
+	// Actor is the person or token that sent it. Each actor has idempotency keys of its own.
+	Actor          string
+	IdempotencyKey string
+	Body           []byte
+}
