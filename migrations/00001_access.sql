@@ -34,3 +34,11 @@ CREATE TABLE tokens (
     project    text NOT NULL,
     created_at timestamptz NOT NULL DEFAULT now()
 );
+
+-- Kept here, not in memory, so that the limit holds across servers and restarts.
+CREATE TABLE sign_in_attempts (
+    -- The hash of an email address or of a network address.
+    subject    bytea PRIMARY KEY,
+    attempts   integer NOT NULL,
+    expires_at timestamptz NOT NULL
+);

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 )
 
 // ErrorKind tells callers what to do about an error. The web package maps kinds to statuses.
@@ -17,6 +18,7 @@ const (
 	ErrUnauthorized ErrorKind = "unauthorized"
 	ErrForbidden    ErrorKind = "forbidden"
 	ErrUnavailable  ErrorKind = "unavailable"
+	ErrRateLimited  ErrorKind = "rate_limited"
 )
 
 // Error is an error whose message is fit for users.
@@ -25,6 +27,8 @@ type Error struct {
 	Message string
 	// Faults lists everything that is wrong with an input.
 	Faults []Fault
+	// RetryAfter says when a rate limit ends.
+	RetryAfter time.Duration
 }
 
 // Fault is one thing that is wrong with an input.
