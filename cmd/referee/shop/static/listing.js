@@ -1,0 +1,2 @@
+const controls = document.querySelector('.controls');
+controls.addEventListener('change', () => controls.submit());
