@@ -46,7 +46,7 @@ CREATE TABLE findings (
     screenshot      text NOT NULL
 );
 CREATE INDEX findings_by_project ON findings (project, id);
-CREATE INDEX findings_by_state ON findings (project, state, id);
+CREATE INDEX findings_by_state ON findings (project, state, critical, id);
 CREATE INDEX findings_by_agent ON findings (project, rule) WHERE oracle = 'agent';
 
 CREATE TABLE submissions (

@@ -36,13 +36,13 @@ type Finding struct {
 	// Replaying is true from the request for a run until its verdict.
 	Replaying bool `json:"replaying"`
 	// EverReproduced is true if any attempt of any run has reproduced.
-	EverReproduced bool `json:"-"`
-	Sources     []string  `json:"sources"`
-	Decision    *Decision `json:"decision"`
-	Ticket      *Ticket   `json:"ticket"`
-	DuplicateOf *int64    `json:"duplicate_of"`
-	CreatedAt   time.Time `json:"created_at"`
-	JudgedAt    time.Time `json:"judged_at,omitzero"`
+	EverReproduced bool      `json:"-"`
+	Sources        []string  `json:"sources"`
+	Decision       *Decision `json:"decision"`
+	Ticket         *Ticket   `json:"ticket"`
+	DuplicateOf    *int64    `json:"duplicate_of"`
+	CreatedAt      time.Time `json:"created_at"`
+	JudgedAt       time.Time `json:"judged_at,omitzero"`
 	// Check is the bundle with its rule as that stood at the last replay.
 	Check Check `json:"-"`
 }
@@ -101,7 +101,7 @@ type FindingRow struct {
 // FindingQuery asks for one page of a project's findings, newest first.
 type FindingQuery struct {
 	Project string
-	// State narrows the list, unless it is empty.
+	// State narrows the list, unless it is empty. Within one state the critical findings come first.
 	State State
 	// Limit is 50 when zero, and at most 200.
 	Limit int

@@ -28,11 +28,12 @@ const (
 
 // Store is the database. The one that InTx hands out has the same methods, and runs them in its transaction.
 type Store struct {
-	db     *gorm.DB
-	pool   *sql.DB
-	config *pgx.ConnConfig
-	jobs   *river.Client[*sql.Tx]
-	clock  func() time.Time
+	db       *gorm.DB
+	pool     *sql.DB
+	config   *pgx.ConnConfig
+	jobs     *river.Client[*sql.Tx]
+	clock    func() time.Time
+	watchers *watchers
 }
 
 // Open connects to the database and brings its schema up to date.
@@ -45,7 +46,7 @@ func Open(ctx context.Context, databaseURL string) (*Store, error) {
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = connectTimeout
 	}
-	s := &Store{pool: stdlib.OpenDB(*config), config: config, clock: time.Now}
+	s := &Store{pool: stdlib.OpenDB(*config), config: config, clock: time.Now, watchers: newWatchers(config)}
 	s.pool.SetMaxOpenConns(maxConnections)
 	s.pool.SetMaxIdleConns(maxConnections)
 	s.pool.SetConnMaxIdleTime(5 * time.Minute)
@@ -91,7 +92,10 @@ func firstCause(err error) error {
 }
 
 // Close ends the connections.
-func (s *Store) Close() error { return s.pool.Close() }
+func (s *Store) Close() error {
+	s.watchers.close()
+	return s.pool.Close()
+}
 
 // Ping reports whether the database answers.
 func (s *Store) Ping(ctx context.Context) error { return s.pool.PingContext(ctx) }

@@ -1,0 +1,65 @@
+package store
+
+import (
+	"context"
+	"fmt"
+
+	"gorm.io/gorm"
+
+	"referee/models"
+)
+
+const (
+	joinDecision    = "LEFT JOIN decisions d ON d.finding_id = f.id AND d.undone_at IS NULL"
+	joinTicket      = "LEFT JOIN tickets t ON t.finding_id = f.id"
+	selectReplaying = "EXISTS (SELECT FROM runs r WHERE r.finding_id = f.id AND r.finished_at IS NULL) AS replaying"
+)
+
+// wholeFinding is a finding with what the other tables hold on it, read in one statement so that all of it agrees.
+type wholeFinding struct {
+	Columns   findingColumns `gorm:"embedded"`
+	Replaying bool
+	Sources   document[[]string]
+	Decision  document[*models.Decision]
+	Ticket    document[*models.Ticket]
+}
+
+func (s *Store) wholeFindings(ctx context.Context) *gorm.DB {
+	return s.db.WithContext(ctx).Table("findings f").Joins(joinDecision).Joins(joinTicket).Select(`f.*, ` + selectReplaying + `,
+		(SELECT json_agg(source ORDER BY first)
+			FROM (SELECT source, min(id) AS first FROM submissions WHERE finding_id = f.id GROUP BY source) s) AS sources,
+		CASE WHEN d.id IS NOT NULL THEN json_build_object('decision', d.choice, 'note', d.note, 'cause', d.cause,
+			'by', d.decided_by, 'at', d.decided_at, 'counts_for_rule', d.counts_for_rule) END AS decision,
+		to_json(t) AS ticket`)
+}
+
+func (w wholeFinding) model() models.Finding {
+	row := w.Columns
+	finding := models.Finding{
+		ID: row.ID, Project: row.Project, State: row.State, Verdict: row.Verdict.value, Check: row.BoundCheck.value,
+		Replaying: w.Replaying, EverReproduced: row.EverReproduced, Sources: w.Sources.value,
+		Decision: w.Decision.value, Ticket: w.Ticket.value, DuplicateOf: row.DuplicateOf, CreatedAt: row.CreatedAt.UTC(),
+	}
+	if row.JudgedAt != nil {
+		finding.JudgedAt = row.JudgedAt.UTC()
+	}
+	if finding.Decision != nil {
+		finding.Decision.At = finding.Decision.At.UTC()
+	}
+	if finding.Ticket != nil {
+		finding.Ticket.FiledAt = finding.Ticket.FiledAt.UTC()
+	}
+	return finding
+}
+
+// Finding returns one finding.
+func (s *Store) Finding(ctx context.Context, id int64) (models.Finding, error) {
+	var rows []wholeFinding
+	if err := s.wholeFindings(ctx).Where("f.id = ?", id).Scan(&rows).Error; err != nil {
+		return models.Finding{}, fmt.Errorf("reading finding %d: %w", id, err)
+	}
+	if len(rows) == 0 {
+		return models.Finding{}, models.Errorf(models.ErrNotFound, "there is no finding %d", id)
+	}
+	return rows[0].model(), nil
+}

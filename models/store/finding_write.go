@@ -1,0 +1,87 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"referee/models"
+)
+
+// findingColumns is a row of the findings table.
+type findingColumns struct {
+	ID             int64
+	Project        string
+	State          models.State
+	DuplicateOf    *int64
+	EverReproduced bool
+	CreatedAt      time.Time
+	JudgedAt       *time.Time
+	BoundCheck     document[models.Check]
+	Verdict        document[models.Verdict]
+	Title          string
+	Source         string
+	Rule           string
+	Oracle         models.Oracle
+	Route          models.Route
+	Reason         models.Reason
+	Outcome        models.Outcome
+	Grade          models.Grade
+	Critical       bool
+	K, N           int
+	Score          float64
+	Seen           string
+	Path           string
+	Screenshot     string
+}
+
+func columnsOf(f models.Finding) findingColumns {
+	row := findingColumns{
+		ID: f.ID, Project: f.Project, State: f.State, DuplicateOf: f.DuplicateOf, EverReproduced: f.EverReproduced,
+		CreatedAt: f.CreatedAt, BoundCheck: document[models.Check]{f.Check}, Verdict: document[models.Verdict]{f.Verdict},
+		Title: plain(f.Title), Source: plain(f.Check.Bundle.Source), Rule: plain(f.Rule), Oracle: f.Check.Rule.Oracle,
+		Route: f.Route, Reason: f.Reason, Outcome: f.Outcome, Grade: f.Grade, Critical: f.Critical,
+		K: f.K, N: f.N, Score: f.Score.Value, Seen: plain(f.Seen),
+	}
+	if !f.JudgedAt.IsZero() {
+		row.JudgedAt = &f.JudgedAt
+	}
+	if shown := f.Shown(); shown >= 0 {
+		row.Path = plain(models.PathOf(f.Attempts[shown].URL))
+		row.Screenshot = f.Attempts[shown].Evidence.Screenshot
+	}
+	return row
+}
+
+// SaveFinding is the one way in which a finding is created or changed: it derives the state, writes the row, adds the
+// event to the history and tells the watchers. A new finding gets its ID. Call it in a transaction, and for a finding
+// that exists, after LockFinding.
+func (s *Store) SaveFinding(ctx context.Context, finding *models.Finding, event models.Event) (err error) {
+	finding.State = finding.Standing()
+	table := s.db.WithContext(ctx).Table("findings")
+	if finding.ID == 0 {
+		finding.CreatedAt = s.Now()
+		row := columnsOf(*finding)
+		err = table.Create(&row).Error
+		finding.ID = row.ID
+	} else {
+		row := columnsOf(*finding)
+		err = table.Select("*").Omit("id").Updates(&row).Error
+	}
+	if err != nil {
+		return fmt.Errorf("storing a finding: %w", err)
+	}
+	if err := s.addEvent(ctx, *finding, event); err != nil {
+		return err
+	}
+	return s.announce(ctx, Interest{Project: finding.Project, Finding: finding.ID})
+}
+
+// LockFinding reads a finding, and keeps others from changing it until the transaction ends.
+func (s *Store) LockFinding(ctx context.Context, id int64) (models.Finding, error) {
+	// Two statements, so that the read sees the decision and the ticket of whoever held the lock before.
+	if err := s.db.WithContext(ctx).Exec("SELECT FROM findings WHERE id = ? FOR NO KEY UPDATE", id).Error; err != nil {
+		return models.Finding{}, fmt.Errorf("locking finding %d: %w", id, err)
+	}
+	return s.Finding(ctx, id)
+}

@@ -1,0 +1,87 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"referee/models"
+)
+
+type runRow struct {
+	ID             int64
+	FindingID      int64
+	Trigger        models.Trigger
+	Deploy         string
+	RequestedAt    time.Time
+	Failures       int
+	Progress       document[[]models.Result]
+	Verdict        document[*models.Verdict]
+	EvidenceFolder string
+	FinishedAt     *time.Time
+}
+
+func (r runRow) model() models.FindingRun {
+	run := models.FindingRun{
+		ID: r.ID, FindingID: r.FindingID, Trigger: r.Trigger, Deploy: r.Deploy, RequestedAt: r.RequestedAt.UTC(),
+		Failures: r.Failures, Progress: r.Progress.value, Verdict: r.Verdict.value, EvidenceFolder: r.EvidenceFolder,
+	}
+	if r.FinishedAt != nil {
+		run.FinishedAt = new(r.FinishedAt.UTC())
+	}
+	return run
+}
+
+// AddRun opens a run. A finding has at most one that is open.
+func (s *Store) AddRun(ctx context.Context, finding int64, trigger models.Trigger, deploy string) (models.FindingRun, error) {
+	row := runRow{FindingID: finding, Trigger: trigger, Deploy: plain(deploy), RequestedAt: s.Now()}
+	if err := s.db.WithContext(ctx).Table("runs").Create(&row).Error; err != nil {
+		return models.FindingRun{}, fmt.Errorf("opening a run of finding %d: %w", finding, err)
+	}
+	return row.model(), nil
+}
+
+// OpenRun returns the run of a finding that has no final verdict yet, if there is one.
+func (s *Store) OpenRun(ctx context.Context, finding int64) (run models.FindingRun, open bool, err error) {
+	runs, err := s.runsWhere(ctx, "finding_id = ? AND finished_at IS NULL", finding)
+	if len(runs) == 0 {
+		return run, false, err
+	}
+	return runs[0], true, nil
+}
+
+// Runs returns every run of a finding, newest first.
+func (s *Store) Runs(ctx context.Context, finding int64) ([]models.FindingRun, error) {
+	return s.runsWhere(ctx, "finding_id = ?", finding)
+}
+
+func (s *Store) runsWhere(ctx context.Context, condition string, finding int64) ([]models.FindingRun, error) {
+	var rows []runRow
+	if err := s.db.WithContext(ctx).Table("runs").Where(condition, finding).Order("id DESC").Scan(&rows).Error; err != nil {
+		return nil, fmt.Errorf("reading the runs of finding %d: %w", finding, err)
+	}
+	return modelsOf(rows), nil
+}
+
+// SaveRun stores how a try of a run ended. Call it after LockFinding.
+func (s *Store) SaveRun(ctx context.Context, run models.FindingRun) error {
+	err := s.db.WithContext(ctx).Exec(`UPDATE runs SET failures = ?, progress = NULL, verdict = ?, evidence_folder = ?, finished_at = ?
+		WHERE id = ?`, run.Failures, document[*models.Verdict]{run.Verdict}, run.EvidenceFolder, run.FinishedAt, run.ID).Error
+	if err != nil {
+		return fmt.Errorf("storing run %d: %w", run.ID, err)
+	}
+	return nil
+}
+
+// ShowProgress stores the progress of a run and tells the watchers, unless that try of it has already ended.
+func (s *Store) ShowProgress(ctx context.Context, project string, run models.FindingRun) error {
+	result := s.db.WithContext(ctx).Exec("UPDATE runs SET progress = ? WHERE id = ? AND failures = ? AND finished_at IS NULL",
+		document[[]models.Result]{run.Progress}, run.ID, run.Failures)
+	if result.Error != nil {
+		return fmt.Errorf("storing the progress of run %d: %w", run.ID, result.Error)
+	}
+	if result.RowsAffected == 0 {
+		return nil
+	}
+	return s.announce(ctx, Interest{Project: project, Finding: run.FindingID})
+}
