@@ -1,6 +1,10 @@
 package models
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"maps"
+	"strings"
+)
 
 // Bundle is a finding as its finder reports it: how to get there, what to read, and what should hold.
 // Its JSON form is itself a valid bundle.
@@ -18,6 +22,43 @@ type Bundle struct {
 	Claims
 	// Extensions holds the keys that start with "x-", untouched.
 	Extensions map[string]json.RawMessage `json:"-"`
+}
+
+// IsExtension reports whether a key belongs to the finder's own tools.
+func IsExtension(key string) bool {
+	return strings.HasPrefix(key, "x-") || strings.HasPrefix(key, "X-")
+}
+
+// MarshalJSON writes the extensions beside the bundle's own keys.
+func (b Bundle) MarshalJSON() ([]byte, error) {
+	type plain Bundle
+	own, err := json.Marshal(plain(b))
+	if err != nil || len(b.Extensions) == 0 {
+		return own, err
+	}
+	extensions, err := json.Marshal(b.Extensions)
+	if err != nil {
+		return nil, err
+	}
+	own[len(own)-1] = ','
+	return append(own, extensions[1:]...), nil
+}
+
+// UnmarshalJSON reads what MarshalJSON wrote. It validates nothing: input from outside goes through package bundle.
+func (b *Bundle) UnmarshalJSON(data []byte) error {
+	type plain Bundle
+	if err := json.Unmarshal(data, (*plain)(b)); err != nil {
+		return err
+	}
+	var keys map[string]json.RawMessage
+	if err := json.Unmarshal(data, &keys); err != nil {
+		return err
+	}
+	maps.DeleteFunc(keys, func(key string, _ json.RawMessage) bool { return !IsExtension(key) })
+	if len(keys) > 0 {
+		b.Extensions = keys
+	}
+	return nil
 }
 
 // Claims are the finder's opinion of its own finding. They are kept, and change nothing.

@@ -1,6 +1,10 @@
 package models
 
-import "cmp"
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+)
 
 // Setup describes the browser that a finding was seen in. Zero fields stand for the defaults.
 type Setup struct {
@@ -22,13 +26,53 @@ type Viewport struct {
 	Touch  bool    `json:"touch,omitempty"`
 }
 
-// Network throttles an attempt. Zero values leave it at full speed.
+// Network throttles an attempt. Zero values leave it at full speed. A kbps is 125 bytes a second.
 type Network struct {
 	// Preset is the name that the figures came from, if any. A network with a preset is written as that name.
 	Preset    string  `json:"-"`
 	LatencyMS float64 `json:"latency_ms,omitempty"`
 	DownKbps  float64 `json:"down_kbps,omitempty"`
 	UpKbps    float64 `json:"up_kbps,omitempty"`
+}
+
+// NetworkPreset returns a named network, with the figures that Chrome's DevTools uses for it.
+func NetworkPreset(name string) (network Network, known bool) {
+	switch name {
+	case "none":
+		return Network{}, true
+	case "fast-4g":
+		return Network{Preset: name, LatencyMS: 165, DownKbps: 8100, UpKbps: 1350}, true
+	case "slow-4g":
+		return Network{Preset: name, LatencyMS: 562.5, DownKbps: 1440, UpKbps: 675}, true
+	case "3g":
+		return Network{Preset: name, LatencyMS: 2000, DownKbps: 400, UpKbps: 400}, true
+	default:
+		return Network{}, false
+	}
+}
+
+// MarshalJSON writes a preset as its name, and any other network as its figures.
+func (n Network) MarshalJSON() ([]byte, error) {
+	type plain Network
+	if n.Preset != "" {
+		return json.Marshal(n.Preset)
+	}
+	return json.Marshal(plain(n))
+}
+
+// UnmarshalJSON reads a preset's name, or figures.
+func (n *Network) UnmarshalJSON(data []byte) error {
+	type plain Network
+	var name *string
+	if json.Unmarshal(data, &name) != nil || name == nil {
+		return json.Unmarshal(data, (*plain)(n))
+	}
+	preset, known := NetworkPreset(*name)
+	if !known {
+		return fmt.Errorf("no network is called %q", *name)
+	}
+	*n = preset
+	return nil
 }
 
 // WithDefaults fills in what the setup leaves open, so that no attempt inherits anything from its machine.

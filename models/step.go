@@ -1,6 +1,7 @@
 package models
 
 import (
+	"encoding/json"
 	"fmt"
 	"strconv"
 	"strings"
@@ -79,6 +80,32 @@ type Step struct {
 type File struct {
 	Name    string `json:"name"`
 	Content []byte `json:"content"`
+}
+
+// MarshalJSON keeps the zero values that mean something to the action, such as the empty text of a fill.
+func (s Step) MarshalJSON() ([]byte, error) {
+	type plain Step
+	written := struct {
+		plain
+		Value  *string  `json:"value,omitempty"`
+		X      *float64 `json:"x,omitempty"`
+		Y      *float64 `json:"y,omitempty"`
+		Accept *bool    `json:"accept,omitempty"`
+		Index  *int     `json:"index,omitempty"`
+	}{plain: plain(s)}
+	if s.Value != "" || s.Action == ActionFill || s.Action == ActionType || s.Action == ActionSelect {
+		written.Value = &s.Value
+	}
+	if s.X != 0 || s.Y != 0 || s.Action == ActionScroll && s.Selector == "" {
+		written.X, written.Y = &s.X, &s.Y
+	}
+	switch s.Action {
+	case ActionDialog:
+		written.Accept = &s.Accept
+	case ActionTab:
+		written.Index = &s.Index
+	}
+	return json.Marshal(written)
 }
 
 // Timeout is how long the step may wait for its element or its page.
