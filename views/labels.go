@@ -1,0 +1,75 @@
+package views
+
+import "referee/models"
+
+// label is a word for people, with the tone that it is shown in.
+type label struct {
+	tone Tone
+	text string
+}
+
+func stateLabel(state models.State) label {
+	switch state {
+	case models.StateQueued:
+		return label{ToneInfo, "Awaiting approval"}
+	case models.StateSuspect:
+		return label{ToneWarn, "Suspect"}
+	case models.StateFiled, models.StateFixed:
+		return label{ToneGood, capitalized(string(state))}
+	default:
+		return label{ToneNeutral, capitalized(string(state))}
+	}
+}
+
+func choiceLabel(choice models.Choice) label {
+	switch choice {
+	case models.ChoiceApprove:
+		return label{ToneGood, "Approved"}
+	case models.ChoiceFalsePositive:
+		return label{ToneNeutral, "False positive"}
+	default:
+		return label{ToneNeutral, "Won’t fix"}
+	}
+}
+
+func resultLabel(result models.Result) label {
+	tones := map[models.Result]Tone{
+		models.ResultReproduced: ToneBad,
+		models.ResultHeld:       ToneGood,
+		models.ResultBlocked:    ToneWarn,
+		models.ResultError:      ToneNeutral,
+	}
+	return label{tones[result], capitalized(string(result))}
+}
+
+// reasonText is empty where the score alone routed the finding.
+func reasonText(reason models.Reason) string {
+	return map[models.Reason]string{
+		models.ReasonEmpty:         "Nothing to replay",
+		models.ReasonError:         "Replay failed",
+		models.ReasonMemory:        "Dismissed before",
+		models.ReasonFlakySelector: "Flaky selector",
+		models.ReasonThirdParty:    "Third party",
+		models.ReasonNotReproduced: "Not reproduced",
+		models.ReasonBlocked:       "Blocked",
+		models.ReasonBelowBar:      "Reproduced too rarely",
+		models.ReasonAnotherLook:   "Needs another look",
+		models.ReasonGrade:         "Evidence differs",
+		models.ReasonShadow:        "Automatic filing is off",
+		models.ReasonDailyCap:      "Daily cap reached",
+		models.ReasonProbation:     "Rule on probation",
+		models.ReasonUnproven:      "Selectors not yet approved",
+	}[reason]
+}
+
+func oracleText(oracle models.Oracle) string {
+	return map[models.Oracle]string{
+		models.OracleSpecified:   "A lead wrote this rule down as a requirement.",
+		models.OracleUniversal:   "What this rule looks for is wrong on any site.",
+		models.OracleBusiness:    "This rule holds for nearly every business.",
+		models.OracleConsistency: "This rule asks that the site agree with itself.",
+		models.OracleMetamorphic: "This rule asks that an action change the page as it promises to.",
+		models.OracleStatistical: "This rule looks for unusual values, which may still be right.",
+		models.OracleAgent:       "The finder brought its own condition, which no lead has vouched for.",
+	}[oracle]
+}
