@@ -4,6 +4,7 @@ linters:
   default: standard
   enable:
     - bodyclose
+    - depguard
     - errorlint
     - gochecknoinits
     - misspell
@@ -12,6 +13,89 @@ linters:
     - usestdlibvars
     - wastedassign
   settings:
+    depguard:
+      # Imports run cmd > web > handlers > referee > store > models. Each rule lists the project packages that its
+      # files may import; `$` ends an exact name. Tests, test-support packages and cmd/ may import any.
+      rules:
+        leaves:
+          files: ["${config-path}/models/*.go", "${config-path}/migrations/**", "${config-path}/static/**", "${config-path}/docs/**", "!$test"]
+          list-mode: lax
+          deny: &project
+            - {pkg: referee/, desc: "imports run one way; .golangci.yaml lists what this package may use"}
+        store:
+          files: ["${config-path}/models/store/**", "${config-path}/models/localpg/**", "!$test"]
+          list-mode: lax
+          allow: [referee/models$, referee/migrations$]
+          deny: *project
+        # A package below referee/ that has no rule of its own imports only models.
+        parts:
+          files: ["${config-path}/referee/*/**", "!${config-path}/referee/{access,bundle,replay,judge,scan,convert,review,*test}/**", "!$test"]
+          list-mode: lax
+          allow: [referee/models$]
+          deny: *project
+        access:
+          files: ["${config-path}/referee/access/**", "!$test"]
+          list-mode: lax
+          allow: [referee/models$, referee/models/store$]
+          deny: *project
+        bundle:
+          files: ["${config-path}/referee/bundle/**", "!$test"]
+          list-mode: lax
+          allow: [referee/models$, referee/referee/condition, referee/referee/keys, referee/referee/selector]
+          deny: *project
+        replay:
+          files: ["${config-path}/referee/replay/**", "!$test"]
+          list-mode: lax
+          allow: [referee/models$, referee/referee/keys, referee/referee/replay, referee/referee/selector]
+          deny: *project
+        judge:
+          files: ["${config-path}/referee/judge/**", "!$test"]
+          list-mode: lax
+          allow: [referee/models$, referee/referee/condition, referee/referee/gate, referee/referee/replay, referee/referee/score]
+          deny: *project
+        ways-in-and-out:
+          files: ["${config-path}/referee/{scan,convert,review}/**", "!$test"]
+          list-mode: lax
+          allow: [referee/models$, referee/referee/bundle, referee/referee/condition, referee/referee/keys, referee/referee/replay, referee/referee/score, referee/referee/selector]
+          deny: *project
+        use-cases:
+          files: ["${config-path}/referee/*.go", "!$test"]
+          list-mode: lax
+          allow: [referee/models$, referee/models/store$, referee/referee/]
+          deny: *project
+        views:
+          files: ["${config-path}/views/**", "!$test"]
+          list-mode: lax
+          allow: [referee/models$, referee/static$, referee/views]
+          deny: *project
+        pages:
+          files: ["${config-path}/handlers/*.go", "!$test"]
+          list-mode: lax
+          allow: [referee/models$, referee/models/store$, referee/referee$, referee/referee/access$, referee/views]
+          deny: *project
+        api:
+          files: ["${config-path}/handlers/api/**", "!$test"]
+          list-mode: lax
+          allow: [referee/models$, referee/models/store$, referee/referee$, referee/referee/access$]
+          deny: *project
+        web:
+          files: ["${config-path}/web/*.go", "!$test"]
+          list-mode: lax
+          allow: [referee/models$, referee/handlers, referee/models/store$, referee/referee$, referee/referee/access$, referee/static$, referee/views]
+          deny: *project
+        # Each of these libraries has one home.
+        rod:
+          files: [$all, "!$test", "!${config-path}/**test/**", "!${config-path}/referee/{replay,keys}/**"]
+          deny:
+            - {pkg: github.com/go-rod/, desc: only referee/replay drives the browser}
+        cel:
+          files: [$all, "!$test", "!${config-path}/**test/**", "!${config-path}/referee/condition/**"]
+          deny:
+            - {pkg: cel.dev/, desc: only referee/condition knows CEL}
+        gorm:
+          files: [$all, "!$test", "!${config-path}/**test/**", "!${config-path}/models/store/**"]
+          deny:
+            - {pkg: gorm.io/, desc: queries belong in models/store}
     errcheck:
       # A failed write to a terminal has nowhere to be reported.
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]

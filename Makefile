@@ -1,0 +1,32 @@
+# Each target's "##" comment is its line in `make help`.
+.DEFAULT_GOAL := help
+.PHONY: help demo test lint build generate gauntlet deps
+
+GAUNTLET ?= ../shared/gauntlet
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+demo: deps build ## Start Referee, a shop with real bugs, and findings about it (flags: ARGS="--listen ...")
+	@bin/referee demo $(ARGS)
+
+test: deps ## Run every test, on real Chromium and real PostgreSQL
+	go test -timeout 20m ./...
+
+lint: ## Run go vet and golangci-lint, and check that generated code and go.mod are current
+	go vet ./...
+	scripts/golangci-lint.sh run ./...
+	go tool templ generate -check -path views
+	go mod tidy -diff
+
+build: ## Build bin/referee
+	go build -o bin/referee ./cmd/referee
+
+generate: ## Regenerate the templ code in views/
+	go tool templ generate -path views
+
+gauntlet: deps build ## Run the acceptance cases in GAUNTLET against `referee check` (needs Node 20)
+	scripts/gauntlet.sh "$(GAUNTLET)"
+
+deps: ## Install what is missing of Chromium, fonts and PostgreSQL's binaries
+	@scripts/install-deps.sh
