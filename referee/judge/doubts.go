@@ -1,0 +1,90 @@
+package judge
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"referee/models"
+)
+
+// isBuiltInUniversal reports whether the rule is one of those that leave third parties' signals out.
+func isBuiltInUniversal(rule models.Rule) bool {
+	return slices.Contains([]string{"no-server-error", "no-js-error", "no-console-error", "no-broken-image"}, rule.ID)
+}
+
+// heldWithoutThirdParties reports whether a failure in every attempt went away with third parties cut off.
+func heldWithoutThirdParties(run models.Run) bool {
+	k, n := run.Tally()
+	return k > 0 && k == n && run.WithoutThirdParties != nil && run.WithoutThirdParties.Result == models.ResultHeld
+}
+
+// thirdPartyEvidence returns the signals of a run whose only evidence comes from third parties, or nil.
+func (c Case) thirdPartyEvidence(run models.Run) []models.Signal {
+	// A built-in rule holds in spite of such evidence. Any other condition fails because of it.
+	bearing := models.ResultReproduced
+	if run.Count(bearing) == 0 && isBuiltInUniversal(c.Check.Rule) {
+		bearing = models.ResultHeld
+	}
+	var evidence []models.Signal
+	for _, attempt := range run.Attempts {
+		if attempt.Result != bearing {
+			continue
+		}
+		if bearing == models.ResultReproduced && !c.holdsOnOwnSignals(attempt) {
+			return nil
+		}
+		evidence = append(evidence, slices.DeleteFunc(slices.Clone(attempt.Signals), isOwn)...)
+	}
+	return evidence
+}
+
+func isOwn(signal models.Signal) bool { return !signal.ThirdParty }
+
+func isTheirs(signal models.Signal) bool { return signal.ThirdParty }
+
+// difference is a value that the finder reported, with what a replay saw in its place.
+type difference struct {
+	name          string
+	claimed, seen models.Value
+}
+
+// differences compares the finder's values with the attempts that reproduced. It returns nothing if any of them
+// agrees with the finder, and otherwise the differences from the first.
+func (c Case) differences(run models.Run) []difference {
+	var first []difference
+	for _, attempt := range run.Attempts {
+		if attempt.Result != models.ResultReproduced {
+			continue
+		}
+		found := compare(c.Check.Bundle.Observed, attempt.Observed)
+		if len(found) == 0 {
+			return nil
+		}
+		if first == nil {
+			first = found
+		}
+	}
+	return first
+}
+
+func compare(claims, observed models.Values) []difference {
+	var found []difference
+	for _, name := range slices.Sorted(maps.Keys(claims)) {
+		if seen, read := observed[name]; read && !asSeen(claims[name]).Equal(asSeen(seen)) {
+			found = append(found, difference{name, claims[name], seen})
+		}
+	}
+	return found
+}
+
+// asSeen collapses white space, which a finder may have copied from the markup.
+func asSeen(value models.Value) models.Value {
+	collapse := func(text string) string { return strings.Join(strings.Fields(text), " ") }
+	value.Text = collapse(value.Text)
+	value.Texts = slices.Clone(value.Texts)
+	for i, text := range value.Texts {
+		value.Texts[i] = collapse(text)
+	}
+	return value
+}

@@ -1,0 +1,67 @@
+package judge
+
+import (
+	"maps"
+	"slices"
+
+	"referee/models"
+	"referee/referee/condition"
+)
+
+// seen says what the shown attempt found, and which of its values are at fault.
+func (c Case) seen(run models.Run) (string, map[string][]int) {
+	shown := run.Shown()
+	if shown < 0 {
+		return "", nil
+	}
+	attempt := run.Attempts[shown]
+	if attempt.Result == models.ResultHeld {
+		return valuesOf(attempt), nil
+	}
+	if attempt.Result != models.ResultReproduced {
+		return "", nil
+	}
+	// The condition compiled at intake. A stored one that no longer does still has its verdict and its values.
+	compiled, err := condition.Compile(c.Check.Rule.Condition, c.Check.Observe)
+	if err != nil {
+		return valuesOf(attempt), nil
+	}
+	return compiled.Explain(storedState(attempt, isBuiltInUniversal(c.Check.Rule)))
+}
+
+func valuesOf(attempt models.Attempt) string {
+	var values []string
+	for _, name := range slices.Sorted(maps.Keys(attempt.Observed)) {
+		values = append(values, name+" is "+attempt.Observed[name].String())
+	}
+	return some(values)
+}
+
+// holdsOnOwnSignals reports whether a failed condition is true once third parties' signals are left out.
+func (c Case) holdsOnOwnSignals(attempt models.Attempt) bool {
+	if isBuiltInUniversal(c.Check.Rule) || !slices.ContainsFunc(attempt.Signals, isTheirs) {
+		return false
+	}
+	compiled, err := condition.Compile(c.Check.Rule.Condition, c.Check.Observe)
+	if err != nil {
+		return false
+	}
+	holds, err := compiled.Holds(storedState(attempt, true))
+	return holds && err == nil
+}
+
+// storedState is the part of the page's state that an attempt keeps, which is all that its condition reads.
+func storedState(attempt models.Attempt, ownSignalsOnly bool) models.PageState {
+	signals := attempt.Signals
+	if ownSignalsOnly {
+		signals = slices.DeleteFunc(slices.Clone(signals), isTheirs)
+	}
+	return models.PageState{
+		Observed: attempt.Observed,
+		URL:      attempt.URL,
+		Title:    attempt.Title,
+		Status:   attempt.Status,
+		Signals:  signals,
+		Requests: attempt.Requests,
+	}
+}

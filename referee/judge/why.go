@@ -1,0 +1,128 @@
+package judge
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"referee/models"
+	"referee/referee/score"
+)
+
+// why is the verdict in one sentence: the rule, its record, the replays, and what follows from them.
+func why(c Case, v models.Verdict) string {
+	return fmt.Sprintf("%s (%s) %s%s.", ruleName(c.Check.Rule), recordOf(c), replaysOf(v), consequence(c, v))
+}
+
+func ruleName(rule models.Rule) string {
+	if rule.Oracle == models.OracleAgent {
+		return "The condition that " + strings.TrimPrefix(rule.ID, "agent:") + " wrote"
+	}
+	return fmt.Sprintf("The %s rule %s", rule.Oracle, rule.ID)
+}
+
+func recordOf(c Case) string {
+	if c.Record.Decided() == 0 {
+		return "no decisions yet"
+	}
+	return fmt.Sprintf("%d of %s confirmed", c.Record.Confirmed, count(c.Record.Decided(), "decided finding"))
+}
+
+func replaysOf(v models.Verdict) string {
+	switch v.Outcome {
+	case "":
+		return "was not replayed"
+	case models.OutcomeError:
+		return "could not be judged"
+	case models.OutcomeNotReproduced:
+		return "held in " + share(v.N, v.N)
+	case models.OutcomeBlocked:
+		return "could not be checked in " + share(v.Count(models.ResultBlocked), v.N)
+	default:
+		return "failed in " + share(v.K, v.N)
+	}
+}
+
+func consequence(c Case, v models.Verdict) string {
+	switch v.Reason {
+	case "":
+		return ""
+	case models.ReasonError:
+		return " because " + failure(v.Run) + ", which says nothing about the finding"
+	case models.ReasonMemory:
+		return "; a person dismissed the same finding and the page has not changed since, so it is rejected"
+	case models.ReasonFlakySelector:
+		return "; its selector is known to be flaky and the page has not changed since, so it is rejected"
+	case models.ReasonThirdParty:
+		if heldWithoutThirdParties(v.Run) {
+			return " but held with third parties cut off, so the fault is not the site's and the finding is rejected"
+		}
+		return "; the only evidence comes from third parties, so the finding is rejected"
+	case models.ReasonNotReproduced:
+		return ", so the finding is rejected"
+	case models.ReasonBlocked:
+		return " and never failed, so the finding stays a suspect"
+	case models.ReasonBelowBar:
+		return ", short of the 2 in the first 3 that it takes, so the finding stays a suspect"
+	case models.ReasonAnotherLook:
+		return ", but agent judgment takes 3 of 3, so the finding stays a suspect and needs another look"
+	default:
+		return ", for a score of " + score.Text(v.Score.Value) + standing(c, v)
+	}
+}
+
+// standing sets the score of a finding that passed the bar against its thresholds.
+func standing(c Case, v models.Verdict) string {
+	queue, file := threshold(v.Thresholds.Queue), threshold(v.Thresholds.File)
+	switch {
+	case v.Score.Oracle == models.OracleAgent:
+		return ", and agent judgment stays a suspect until a person decides"
+	case v.Route == models.RouteSuspect:
+		return ": under the " + queue + " that the approval queue takes, so the finding stays a suspect"
+	case v.Route == models.RouteFile:
+		return ": enough to be filed without approval (" + file + ")"
+	case v.Reason == models.ReasonScore:
+		return ": enough for the approval queue (" + queue + "), not for automatic filing (" + file + ")"
+	default:
+		return ": enough to be filed (" + file + "), but " + heldBack(c, v) + ", so it waits for approval"
+	}
+}
+
+func heldBack(c Case, v models.Verdict) string {
+	switch v.Reason {
+	case models.ReasonShadow:
+		return "automatic filing is switched off"
+	case models.ReasonDailyCap:
+		return "the day's limit of " + count(c.Project.MaxPerDay, "automatic ticket") + " is reached"
+	case models.ReasonProbation:
+		return "the rule is on probation after recent dismissals"
+	case models.ReasonUnproven:
+		return "nobody has approved these selectors for this rule yet"
+	}
+	if c.Contradicted {
+		return "another finding contradicts it"
+	}
+	return "the replays saw other values than the finder did"
+}
+
+// failure names what went wrong on our side.
+func failure(run models.Run) string {
+	switch firstWith(run, models.ResultError).Cause {
+	case models.CauseLogin:
+		return "the login failed"
+	case models.CauseReset:
+		return "the reset hook failed"
+	case models.CauseSiteDown:
+		return "the whole site is down"
+	default:
+		return "the browser failed"
+	}
+}
+
+// threshold writes a setting in full: rounded, it could seem to be one that the score had reached.
+func threshold(value float64) string {
+	if full := strconv.FormatFloat(value, 'f', -1, 64); len(full) > len("0.00") {
+		return full
+	}
+	return score.Format(value, 2)
+}
