@@ -3,7 +3,7 @@ package examples
 
 import (
 	"embed"
-	"io/fs"
+	"path"
 )
 
 // The addresses that the project file names. They are those of a demo on its default port.
@@ -15,11 +15,36 @@ const (
 //go:embed project.yaml
 var projectFile string
 
-//go:embed findings/*.yaml
-var findings embed.FS
+//go:embed findings/*.yaml history/*.yaml
+var bundles embed.FS
 
 // ProjectFile is the text of project.yaml.
 func ProjectFile() string { return projectFile }
 
-// Findings holds findings/*.yaml, one bundle a file.
-func Findings() fs.FS { return findings }
+// File is an example bundle.
+type File struct {
+	// Name is the file's path below docs/examples.
+	Name    string
+	Content []byte
+}
+
+// Findings are true and bogus findings about the buggy shop. Each has its verdict at the priors in x-expected.
+func Findings() ([]File, error) { return read("findings") }
+
+// History are the findings that the demo approves as sample data, to give a rule a record.
+func History() ([]File, error) { return read("history") }
+
+func read(folder string) ([]File, error) {
+	entries, err := bundles.ReadDir(folder)
+	if err != nil {
+		return nil, err
+	}
+	files := make([]File, len(entries))
+	for i, entry := range entries {
+		files[i].Name = path.Join(folder, entry.Name())
+		if files[i].Content, err = bundles.ReadFile(files[i].Name); err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
+}

@@ -18,12 +18,11 @@ observe:
 
 rules:
   - id: vat-line
-    title: The cart shows the VAT line
+    title: A list of things to pay for shows the VAT line
     oracle: specified
-    match: /cart
     observe:
       vat: {selector: "[data-testid=vat]", as: visible}
-      lines: {selector: .cart-line, as: count}
+      lines: {selector: .line, as: count}
     given: lines > 0
     condition: vat
     prior: 0.90

@@ -91,10 +91,28 @@ func (s *Shop) showProduct(w http.ResponseWriter, r *http.Request) {
 	s.render(w, r, http.StatusOK, "product", p.Name, p)
 }
 
+// productSet is several products sold as one.
+type productSet struct {
+	Blurb string
+	Parts []card
+	bill
+}
+
 func (s *Shop) showGiftSet(w http.ResponseWriter, r *http.Request) {
 	parts := cardsOf(productsNumbered(102, 201, 301, 402), "")
-	s.render(w, r, http.StatusOK, "gift-set", "Beginner's gift set", struct {
-		Parts []card
-		Total pence
-	}{parts, s.giftSetTotal(parts)})
+	set := productSet{"All that a first sunflower needs. The box and the ribbon are free.", parts, s.billFor(s.giftSetTotal(parts))}
+	s.render(w, r, http.StatusOK, "set", "Beginner's gift set", set)
+}
+
+func (s *Shop) showTomatoKit(w http.ResponseWriter, r *http.Request) {
+	parts := cardsOf(productsNumbered(105, 304, 401), "")
+	set := productSet{"A summer of tomatoes from one sunny step.", parts, s.billFor(totalOf(parts))}
+	s.render(w, r, http.StatusOK, "set", "Tomato kit", set)
+}
+
+func totalOf(parts []card) (total pence) {
+	for _, part := range parts {
+		total += part.Price
+	}
+	return total
 }

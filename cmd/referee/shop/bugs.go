@@ -54,14 +54,11 @@ func (s *Shop) giftSetTotal(parts []card) pence {
 	if s.buggy() {
 		parts = parts[:len(parts)-1]
 	}
-	var total pence
-	for _, part := range parts {
-		total += part.Price
-	}
-	return total
+	return totalOf(parts)
 }
 
-func (s *Shop) cartHidesVAT() bool { return s.buggy() }
+// hidesVAT is the one bug with several places: the cart, the gift set and the tomato kit.
+func (s *Shop) hidesVAT() bool { return s.buggy() }
 
 func (s *Shop) checkoutFails() bool { return s.buggy() }
 

@@ -20,11 +20,21 @@ type cartLine struct {
 }
 
 type cart struct {
-	Lines      []cartLine
-	Count      int
-	Total, VAT pence
-	HideVAT    bool
+	Lines []cartLine
+	Count int
+	bill
 }
+
+// bill is the foot of a list of things to pay for.
+type bill struct {
+	Total   pence
+	HideVAT bool
+}
+
+// VAT is the tax at 20% that the total includes.
+func (b bill) VAT() pence { return (b.Total + 3) / 6 }
+
+func (s *Shop) billFor(total pence) bill { return bill{total, s.hidesVAT()} }
 
 // cartIDs lists the product id of each item in the cart.
 func cartIDs(r *http.Request) []string {
@@ -49,7 +59,6 @@ func cartOf(r *http.Request) cart {
 			c.Total += line.Total
 		}
 	}
-	c.VAT = (c.Total + 3) / 6 // Prices include VAT at 20%.
 	return c
 }
 
@@ -65,7 +74,7 @@ func setCookie(w http.ResponseWriter, r *http.Request, name, value, next string)
 
 func (s *Shop) showCart(w http.ResponseWriter, r *http.Request) {
 	c := cartOf(r)
-	c.HideVAT = s.cartHidesVAT()
+	c.bill = s.billFor(c.Total)
 	s.render(w, r, http.StatusOK, "cart", "Your cart", c)
 }
 

@@ -13,6 +13,7 @@ func (s *Shop) routes() http.Handler {
 	mux.HandleFunc("GET /search", s.showSearch)
 	mux.HandleFunc("GET /product/{id}", s.showProduct)
 	mux.HandleFunc("GET /gift-set", s.showGiftSet)
+	mux.HandleFunc("GET /tomato-kit", s.showTomatoKit)
 
 	mux.HandleFunc("GET /cart", s.showCart)
 	mux.HandleFunc("POST /cart/add/{id}", s.addToCart)

@@ -1,6 +1,6 @@
 // Package shop is a small garden shop with real bugs, for the demo and for tests.
 //
-// Each bug has a page of its own, so every other page is sound, and the fixed release has no fault at all.
+// Each bug keeps to its own pages, so every other page is sound, and the fixed release has no fault at all.
 // The bugs are all in bugs.go.
 package shop
 

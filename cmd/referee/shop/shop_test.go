@@ -119,6 +119,8 @@ func TestEachBugAndItsFix(t *testing.T) {
 		{"/search?q=APRICOT", "price", "£8.50", "£8.50"},
 		{"/product/601", "price", "£22.00", "£18.00"},
 		{"/gift-set", "total", "£28.99", "£31.24"},
+		{"/tomato-kit", "total", "£18.45", "£18.45"},
+		{"/tomato-kit", "vat", "", "£3.08"},
 		{"/cart", "vat", "", "£4.17"},
 	} {
 		for release, want := range map[Release]string{Buggy: c.buggy, Fixed: c.fixed} {
