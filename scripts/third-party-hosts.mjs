@@ -16,7 +16,7 @@ const OWN_DOMAINS = `
   github.com github.io githubusercontent.com godaddy.com googleapis.com hiberniacdn.com hwcdn.net imgix.net insnw.net
   kxcdn.com lh3.googleusercontent.com miisolutions.net mobify.com mobify.net moovweb.net netdna-cdn.com netdna-ssl.com
   netlify.com netlifyusercontent.com rawgit.com resrc.it squixa.net storage.googleapis.com turbobytes.net
-  warpcache.net wsimg.com`.trim().split(/\s+/);
+  warpcache.net wsimg.com force.com hostingprod.com ibmcloud.com`.trim().split(/\s+/);
 // Font services and embedded widgets that the package files under those categories.
 const KEPT_DOMAINS = `
   calendly.com edgefonts.net embed.ly embedly.com fontawesome.com fontdeck.com fonts.com fonts.googleapis.com

@@ -11,8 +11,8 @@ import (
 	"referee/models"
 )
 
-// listedHosts has a host on each line; "*.host" also covers the subdomains. It is searched as it stands, so that
-// no command pays for parsing it at start.
+// listedHosts has a host on each line, sorted; "*.host" also covers the subdomains. It is searched as it stands,
+// so that no command pays for parsing it at start.
 //
 //go:embed hosts.txt
 var listedHosts string
@@ -70,12 +70,29 @@ func defaultPort(scheme string) string {
 }
 
 func isListed(host string) bool {
-	if strings.Contains(listedHosts, "\n"+host+"\n") {
+	if hasLine(listedHosts, host) {
 		return true
 	}
 	for domain := host; strings.Contains(domain, "."); _, domain, _ = strings.Cut(domain, ".") {
-		if strings.Contains(listedHosts, "\n*."+domain+"\n") {
+		if hasLine(listedHosts, "*."+domain) {
 			return true
+		}
+	}
+	return false
+}
+
+// hasLine is a binary search of sorted lines.
+func hasLine(lines, wanted string) bool {
+	for lines != "" {
+		start := strings.LastIndexByte(lines[:len(lines)/2], '\n') + 1
+		line, after, _ := strings.Cut(lines[start:], "\n")
+		switch {
+		case line == wanted:
+			return true
+		case line < wanted:
+			lines = after
+		default:
+			lines = lines[:start]
 		}
 	}
 	return false

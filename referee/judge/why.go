@@ -37,7 +37,7 @@ func replaysOf(v models.Verdict) string {
 	case models.OutcomeNotReproduced:
 		return "held in " + share(v.N, v.N)
 	case models.OutcomeBlocked:
-		return "could not be checked in " + share(v.Count(models.ResultBlocked), v.N)
+		return "was left unchecked in " + share(v.Count(models.ResultBlocked), v.N)
 	default:
 		return "failed in " + share(v.K, v.N)
 	}
@@ -55,15 +55,15 @@ func consequence(c Case, v models.Verdict) string {
 		return "; its selector is known to be flaky and the page has not changed since, so it is rejected"
 	case models.ReasonThirdParty:
 		if heldWithoutThirdParties(v.Run) {
-			return " but held with third parties cut off, so the fault is not the site's and the finding is rejected"
+			return " but held with third parties cut off, so the finding is rejected as a third party's fault"
 		}
 		return "; the only evidence comes from third parties, so the finding is rejected"
 	case models.ReasonNotReproduced:
 		return ", so the finding is rejected"
 	case models.ReasonBlocked:
-		return " and never failed, so the finding stays a suspect"
+		return ", because " + obstacle(v.Run) + ", so the finding stays a suspect"
 	case models.ReasonBelowBar:
-		return ", short of the 2 in the first 3 that it takes, so the finding stays a suspect"
+		return ", below the bar of 2 in the first 3, so the finding stays a suspect"
 	case models.ReasonAnotherLook:
 		return ", but agent judgment takes 3 of 3, so the finding stays a suspect and needs another look"
 	default:
@@ -103,6 +103,28 @@ func heldBack(c Case, v models.Verdict) string {
 		return "another finding contradicts it"
 	}
 	return "the replays saw other values than the finder did"
+}
+
+// obstacle names what blocked the replays.
+func obstacle(run models.Run) string {
+	switch firstWith(run, models.ResultBlocked).Cause {
+	case models.CauseMissing:
+		return "a selector matched nothing"
+	case models.CauseAmbiguous:
+		return "a selector matched several elements"
+	case models.CauseUnusable:
+		return "an element could not be used"
+	case models.CauseUnreadable:
+		return "a value could not be read"
+	case models.CauseNavigation:
+		return "a page could not be opened"
+	case models.CauseUnsettled:
+		return "the page never settled"
+	case models.CauseOutOfScope:
+		return "it does not apply where the steps end"
+	default:
+		return "the steps could not be done as written"
+	}
 }
 
 // failure names what went wrong on our side.
