@@ -1,0 +1,150 @@
+package bundle
+
+import (
+	"strings"
+
+	"referee/models"
+	"referee/referee/condition"
+	"referee/referee/selector"
+)
+
+// owner is who defines an observation.
+type owner int
+
+const (
+	ofBundle owner = iota
+	ofProject
+	// ofRule may leave the selector to the bundle.
+	ofRule
+)
+
+func readObservations(v value, by owner) models.Observations {
+	if v.is(shapeMapping) && by != ofProject && len(v.keys) > maxObservations {
+		v.fail("there are %d observations, and the limit is %d; keep those that the condition needs", len(v.keys), maxObservations)
+		return nil
+	}
+	return named(v, func(name string, v value) models.Observation {
+		if err := condition.CheckName(name); err != nil {
+			v.fail("%s", err)
+		}
+		return readObservation(v, by)
+	})
+}
+
+func readObservation(v value, by owner) models.Observation {
+	if v.present() && v.shape != shapeMapping {
+		v.fail(`must say what to read and how, as in {selector: ".price", as: numbers}`)
+		return models.Observation{}
+	}
+	keys := []string{"selector", "as", "attribute"}
+	if by != ofBundle {
+		keys = append(keys, "early")
+	}
+	o := v.object(keys...)
+	observation := models.Observation{
+		Selector: readSelector(o.get("selector"), by != ofRule),
+		As: oneOf(o.get("as"), models.AsText, models.AsNumber, models.AsValue, models.AsTexts, models.AsNumbers,
+			models.AsCount, models.AsVisible),
+		Attribute: o.get("attribute").word(),
+		Early:     o.get("early").boolean(false),
+	}
+	switch observation.As {
+	case "":
+		o.get("as").fail("is missing; use one of text, number, value, texts, numbers, count, visible")
+	case models.AsCount, models.AsVisible, models.AsValue:
+		if observation.Attribute != "" {
+			o.get("attribute").fail("as: %s reads no attribute; remove it, or read text, number, texts or numbers", observation.As)
+		}
+	}
+	return observation
+}
+
+func readSelector(v value, required bool) string {
+	text := v.trimmed()
+	if text == "" {
+		if required {
+			v.reader.addEmpty(v.field, "is missing; say which element, as in text=Buy or [data-testid=price]")
+		}
+		return ""
+	}
+	if _, err := selector.Parse(text); err != nil {
+		v.failWith(err, "is not a valid selector; check its quotes and brackets")
+	}
+	return text
+}
+
+// readObserved takes a value's kind from its form. Binding converts it to the kind of its observation.
+func readObserved(_ string, v value) models.Value {
+	switch {
+	case v.shape == shapeList:
+		texts := models.Texts(each(v, value.str)...)
+		for _, child := range v.children {
+			if !child.isPlainNumber() {
+				return texts
+			}
+		}
+		if len(v.children) == 0 {
+			return texts
+		}
+		numbers, _ := convert(texts, models.KindNumbers)
+		return numbers
+	case !v.present():
+		v.fail(`has no value; give what was seen ("" for an empty text), or remove it`)
+	case v.shape == shapeBool:
+		return models.Bool(v.boolean(false))
+	case v.isPlainNumber():
+		number, _ := parseNumber(v.text)
+		return models.Number(number)
+	}
+	return models.Text(v.str())
+}
+
+// isPlainNumber reports whether the node is a number that loses nothing of its spelling, as 007 and 1.10 would.
+func (n *node) isPlainNumber() bool {
+	number, ok := parseNumber(n.text)
+	return n.shape == shapeNumber && ok && plain(number) == n.text
+}
+
+// convert returns the value as another kind, if that takes no guess.
+func convert(from models.Value, kind models.Kind) (models.Value, bool) {
+	texts := from.Items()
+	switch from.Kind {
+	case models.KindText:
+		texts = []string{from.Text}
+	case models.KindTexts:
+		texts = from.Texts
+	}
+	to := models.Value{Kind: kind}
+	if from.IsList() && !to.IsList() || len(texts) == 0 {
+		return to, from.IsList() && to.IsList()
+	}
+	ok := true
+	switch kind {
+	case models.KindText:
+		to.Text = texts[0]
+	case models.KindTexts:
+		to.Texts = texts
+	case models.KindBool:
+		to.Bool, ok = parseBool(texts[0])
+	case models.KindNumber:
+		to.Number, ok = parseNumber(texts[0])
+	case models.KindNumbers:
+		to.Numbers = make([]float64, len(texts))
+		for i := 0; ok && i < len(texts); i++ {
+			to.Numbers[i], ok = parseNumber(texts[i])
+		}
+	}
+	return to, ok
+}
+
+func kindInWords(kinds ...models.Kind) string {
+	names := map[models.Kind]string{
+		models.KindText: "a text", models.KindNumber: "a number", models.KindBool: "true or false",
+		models.KindTexts: "a list of texts", models.KindNumbers: "a list of numbers",
+	}
+	var all []string
+	for _, kind := range kinds {
+		all = append(all, names[kind])
+	}
+	return strings.Join(all, " or ")
+}
