@@ -30,3 +30,13 @@ func (s *Store) UndoDecision(ctx context.Context, finding *models.Finding) error
 	finding.Decision = nil
 	return nil
 }
+
+// CountDecisionForRule puts the standing decision of a locked finding on its rule's record.
+func (s *Store) CountDecisionForRule(ctx context.Context, finding *models.Finding) error {
+	err := s.db.WithContext(ctx).Exec("UPDATE decisions SET counts_for_rule = true WHERE finding_id = ? AND undone_at IS NULL", finding.ID).Error
+	if err != nil {
+		return fmt.Errorf("counting the decision on finding %d: %w", finding.ID, err)
+	}
+	finding.Decision.CountsForRule = true
+	return nil
+}

@@ -59,7 +59,23 @@ func (s *Store) Finding(ctx context.Context, id int64) (models.Finding, error) {
 		return models.Finding{}, fmt.Errorf("reading finding %d: %w", id, err)
 	}
 	if len(rows) == 0 {
-		return models.Finding{}, models.Errorf(models.ErrNotFound, "there is no finding %d", id)
+		return models.Finding{}, noFinding(id)
 	}
 	return rows[0].model(), nil
+}
+
+// ProjectOfFinding returns the slug of a finding's project, and reads nothing else.
+func (s *Store) ProjectOfFinding(ctx context.Context, id int64) (string, error) {
+	var slug string
+	if err := s.db.WithContext(ctx).Raw("SELECT project FROM findings WHERE id = ?", id).Scan(&slug).Error; err != nil {
+		return "", fmt.Errorf("reading finding %d: %w", id, err)
+	}
+	if slug == "" {
+		return "", noFinding(id)
+	}
+	return slug, nil
+}
+
+func noFinding(id int64) error {
+	return models.Errorf(models.ErrNotFound, "there is no finding %d", id)
 }
