@@ -32,7 +32,11 @@ func (s *Store) FindingRows(ctx context.Context, query models.FindingQuery) (mod
 		f.id, f.state, f.title, f.rule, f.oracle, f.source, f.route, f.reason, f.outcome, f.grade, f.critical,
 		f.k, f.n, f.score, f.seen, f.path, f.screenshot, f.created_at,
 		d.choice, t.key AS ticket_key, t.status AS ticket_status, ` + selectReplaying)
-	return findingPage(rows, query, func(row models.FindingRow) position { return position{row.Critical, row.ID} })
+	page, err := findingPage(rows, query, func(row models.FindingRow) position { return position{row.Critical, row.ID} })
+	for i := range page.Items {
+		page.Items[i].CreatedAt = page.Items[i].CreatedAt.UTC()
+	}
+	return page, err
 }
 
 // CountFindings returns the number of a project's findings in each state.

@@ -1,0 +1,80 @@
+package refereetest
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"image"
+	"image/jpeg"
+	"sync"
+
+	"referee/models"
+	"referee/referee/judge"
+)
+
+// Script says what the attempts of a run find.
+type Script func(ctx context.Context, c judge.Case) models.Run
+
+// Replayer follows a script, and keeps a blank screenshot for each attempt. Without one, 3 of 3 attempts reproduce.
+type Replayer struct {
+	mu     sync.Mutex
+	script Script
+}
+
+// Follow sets the script of the runs that start from now on.
+func (r *Replayer) Follow(script Script) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.script = script
+}
+
+// Always has every run from now on end as Run(marks).
+func (r *Replayer) Always(marks string) {
+	r.Follow(func(context.Context, judge.Case) models.Run { return Run(marks) })
+}
+
+// Replay makes one run.
+func (r *Replayer) Replay(ctx context.Context, c judge.Case, options judge.Options) models.Run {
+	r.mu.Lock()
+	script := r.script
+	r.mu.Unlock()
+	run := Run("RRR")
+	if script != nil {
+		run = script(ctx, c)
+	}
+	var screenshot bytes.Buffer
+	err := jpeg.Encode(&screenshot, image.NewGray(image.Rect(0, 0, 16, 9)), nil)
+	for i := range run.Attempts {
+		if err == nil {
+			run.Attempts[i].Evidence.Screenshot, err = options.Keep(ctx, fmt.Sprintf("attempt-%d.jpg", i+1), screenshot.Bytes())
+		}
+	}
+	if err != nil {
+		return models.Run{Attempts: []models.Attempt{{Result: models.ResultError, Message: err.Error()}}}
+	}
+	options.Progress(run)
+	return run
+}
+
+// Run builds a run on the page /cart with an attempt for each mark: R reproduced, H held, B blocked, E error.
+func Run(marks string) models.Run {
+	var run models.Run
+	for _, mark := range marks {
+		attempt := models.Attempt{URL: BaseURL + "/cart", DurationMS: 100}
+		switch mark {
+		case 'R':
+			attempt.Result = models.ResultReproduced
+		case 'H':
+			attempt.Result = models.ResultHeld
+		case 'B':
+			attempt.Result, attempt.Cause, attempt.Step = models.ResultBlocked, models.CauseMissing, 1
+			attempt.Message = "no element matches .missing"
+		case 'E':
+			attempt = models.Attempt{Result: models.ResultError, Cause: models.CauseSiteDown, Message: "the site is down"}
+		default:
+			panic(fmt.Sprintf("%q is not one of the marks R, H, B and E", mark))
+		}
+		run.Attempts = append(run.Attempts, attempt)
+	}
+	return run
+}

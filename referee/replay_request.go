@@ -1,0 +1,74 @@
+package referee
+
+import (
+	"context"
+	"time"
+
+	"github.com/riverqueue/river"
+
+	"referee/models"
+	"referee/models/store"
+	"referee/referee/bundle"
+)
+
+// ReplayAgain asks for a new run of a finding. If one is open it makes no second one, but a run that is waiting
+// after an error is tried at once.
+func (s *Service) ReplayAgain(ctx context.Context, id int64, actor string) (models.Finding, error) {
+	return s.withFinding(ctx, id, func(tx *store.Store, finding *models.Finding) error {
+		if err := refuseMerged(*finding); err != nil {
+			return err
+		}
+		project, err := tx.Project(ctx, finding.Project)
+		if err != nil {
+			return err
+		}
+		if _, err := rebind(*finding, project.Project); err != nil {
+			return err
+		}
+		run, open, err := tx.OpenRun(ctx, id)
+		switch {
+		case err != nil:
+		case !open:
+			run, err = startRun(ctx, tx, finding, models.TriggerManual, "")
+		case run.Failures > 0:
+			err = enqueueTry(ctx, tx, run, time.Time{})
+		default:
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		return tx.SaveFinding(ctx, finding, models.Event{Kind: models.EventReplayRequested, Actor: actor, RunID: &run.ID})
+	})
+}
+
+// startRun opens a run of a finding that has no open one, with the job that will make it.
+func startRun(ctx context.Context, tx *store.Store, finding *models.Finding, trigger models.Trigger, deploy string) (models.FindingRun, error) {
+	run, err := tx.AddRun(ctx, finding.ID, trigger, deploy)
+	if err != nil {
+		return run, err
+	}
+	finding.Replaying = true
+	return run, enqueueTry(ctx, tx, run, time.Time{})
+}
+
+// enqueueTry has the run tried at a time, or at once if that is zero.
+func enqueueTry(ctx context.Context, tx *store.Store, run models.FindingRun, at time.Time) error {
+	options := river.InsertOpts{Queue: replayQueue, ScheduledAt: at, Priority: 2}
+	if run.Trigger == models.TriggerSubmission {
+		options.Priority = 1 // New findings go ahead of those that are checked again.
+	}
+	return tx.Enqueue(ctx, replayJob{Finding: run.FindingID, Run: run.ID, Failures: run.Failures}, &options)
+}
+
+// rebind binds a finding's bundle to the project as it is now, whose rules and accounts may have changed.
+func rebind(finding models.Finding, project models.Project) (models.Check, error) {
+	if finding.Reason == models.ReasonEmpty {
+		return models.Check{}, models.Errorf(models.ErrConflict, "finding %d has nothing to replay: submit a complete bundle instead", finding.ID)
+	}
+	check, err := bundle.Bind(finding.Check.Bundle, project)
+	if err != nil {
+		return models.Check{}, models.Errorf(models.ErrConflict, "finding %d cannot be replayed in the project as it is now: %v", finding.ID, err)
+	}
+	return check, nil
+}

@@ -1,0 +1,101 @@
+package referee
+
+import (
+	"context"
+	"errors"
+
+	"github.com/riverqueue/river"
+
+	"referee/models"
+	"referee/referee/judge"
+)
+
+// replayJob is one try of a run. Any job may be done twice, so only the first to end that try is recorded.
+type replayJob struct {
+	Finding  int64 `json:"finding"`
+	Run      int64 `json:"run"`
+	Failures int   `json:"failures"`
+}
+
+func (replayJob) Kind() string { return "replay" }
+
+func (j replayJob) isDue(run models.FindingRun) bool {
+	return run.ID == j.Run && run.Failures == j.Failures
+}
+
+// try is the attempts that one job made.
+type try struct {
+	job            replayJob
+	check          models.Check
+	attempts       models.Run
+	evidenceFolder string
+}
+
+// replay makes the attempts, which takes a while and so holds no transaction, and then has them judged.
+func (s *Service) replay(ctx context.Context, job *river.Job[replayJob]) error {
+	err := s.tryRun(ctx, job.Args)
+	if err != nil && errors.Is(ctx.Err(), context.Canceled) {
+		// The process is stopping, which is no fault of the job.
+		return river.JobSnooze(0)
+	}
+	return err
+}
+
+func (s *Service) tryRun(ctx context.Context, job replayJob) error {
+	run, open, err := s.store.OpenRun(ctx, job.Finding)
+	if err != nil || !open || !job.isDue(run) {
+		return err
+	}
+	finding, err := s.store.Finding(ctx, job.Finding)
+	if err != nil {
+		return err
+	}
+	made := try{job: job, check: finding.Check, evidenceFolder: newEvidenceFolder(run)}
+	c, err := s.caseForReplay(ctx, finding)
+	switch {
+	case err == nil:
+		made.check = c.Check
+		made.attempts = s.replayer.Replay(ctx, c, judge.Options{
+			Keep:     s.keepEvidence(made.evidenceFolder),
+			Progress: func(sofar models.Run) { s.showProgress(ctx, finding.Project, run, sofar) },
+		})
+	case models.KindOf(err) != "":
+		// Only a person can mend this, so it is shown on the finding, like any other failure on our side.
+		made.attempts.Attempts = []models.Attempt{{Result: models.ResultError, Message: err.Error()}}
+	default:
+		return err
+	}
+	if ctx.Err() != nil {
+		s.discardEvidence(ctx, made.evidenceFolder)
+		return ctx.Err()
+	}
+	return s.record(ctx, made)
+}
+
+// caseForReplay is the case of a finding with the project's secrets in it.
+func (s *Service) caseForReplay(ctx context.Context, finding models.Finding) (judge.Case, error) {
+	version, sealed, err := s.store.SealedProject(ctx, finding.Project)
+	if err != nil {
+		return judge.Case{}, err
+	}
+	project, err := s.key.open(version, sealed)
+	if err != nil {
+		return judge.Case{}, err
+	}
+	check, err := rebind(finding, version.Project)
+	if err != nil {
+		return judge.Case{}, err
+	}
+	record, err := s.store.Record(ctx, finding.Project, check.Rule.ID)
+	return caseOf(project, check, record), err
+}
+
+func (s *Service) showProgress(ctx context.Context, project string, run models.FindingRun, sofar models.Run) {
+	run.Progress = make([]models.Result, len(sofar.Attempts))
+	for i, attempt := range sofar.Attempts {
+		run.Progress[i] = attempt.Result
+	}
+	if err := s.store.ShowProgress(ctx, project, run); err != nil && ctx.Err() == nil {
+		s.log.WarnContext(ctx, "the progress of a run could not be shown", "finding", run.FindingID, "error", err)
+	}
+}

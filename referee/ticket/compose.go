@@ -1,0 +1,187 @@
+// Package ticket works out what a finding's ticket says, and writes it as Markdown.
+package ticket
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"referee/models"
+	"referee/referee/score"
+)
+
+const (
+	// maxSummary is Jira's limit, which it counts in UTF-16 units. No text has more of those than it has bytes.
+	maxSummary = 255
+	maxValue   = 1000
+)
+
+// Compose writes the ticket of a finding, with the numbers of its verdict. Link is the address of the finding's page.
+func Compose(finding models.Finding, project models.Project, link string) (models.TicketContent, error) {
+	bundle := finding.Check.Bundle
+	file, err := json.MarshalIndent(bundle, "", "  ")
+	if err != nil {
+		return models.TicketContent{}, fmt.Errorf("encoding the bundle of finding %d: %w", finding.ID, err)
+	}
+	var shown models.Attempt
+	if i := finding.Shown(); i >= 0 {
+		shown = finding.Attempts[i]
+	}
+	content := models.TicketContent{
+		Summary:     summary(finding, shown),
+		Problem:     problem(finding, shown),
+		Why:         cmp.Or(finding.Why, "The finding has not been replayed yet."),
+		Grounds:     grounds(finding),
+		Setup:       setup(bundle.Setup.WithDefaults()),
+		BundleName:  fmt.Sprintf("finding-%d.json", finding.ID),
+		Bundle:      string(file),
+		Finder:      bundle.Source,
+		FinderWords: strings.TrimSpace(bundle.Title + "\n\n" + bundle.Description),
+		Link:        link,
+		Evidence:    shown.Evidence,
+	}
+	for _, step := range bundle.Steps {
+		content.Steps = append(content.Steps, step.String())
+	}
+	content.Command = "referee check " + content.BundleName + " --base-url " + shellWord(project.BaseURL)
+	if needsProjectFile(finding.Check, project) {
+		content.Command += " --project " + finding.Project + ".yaml"
+	}
+	return content, nil
+}
+
+// summary takes the finder's title only where a person has vouched for it.
+func summary(finding models.Finding, shown models.Attempt) string {
+	text := cmp.Or(finding.Title, fmt.Sprintf("Finding %d", finding.ID))
+	automatic := finding.Ticket != nil && finding.Ticket.Automatic || finding.Ticket == nil && finding.Route == models.RouteFile
+	if automatic {
+		text = cmp.Or(finding.Check.Rule.Title, finding.Rule) + ": fails on " + models.PathOf(shown.URL)
+		if finding.Seen != "" {
+			text += " (" + finding.Seen + ")"
+		}
+	}
+	return shorten(oneLine(text), maxSummary)
+}
+
+func problem(finding models.Finding, shown models.Attempt) []models.TicketFact {
+	rule := finding.Check.Rule
+	facts := []models.TicketFact{
+		{Label: "Seen", Text: cmp.Or(finding.Seen, shown.Message)},
+		{Label: "Page", Text: shown.URL},
+	}
+	if rule.Oracle != models.OracleAgent {
+		facts = append(facts, models.TicketFact{Label: "Rule", Text: rule.Title})
+	}
+	facts = append(facts, models.TicketFact{Label: "Should hold", Text: rule.Condition})
+	for _, name := range slices.Sorted(maps.Keys(shown.Observed)) {
+		facts = append(facts, models.TicketFact{Label: "Observed", Text: shorten(name+" = "+shown.Observed[name].String(), maxValue)})
+	}
+	return stated(facts)
+}
+
+func grounds(finding models.Finding) []models.TicketFact {
+	var facts []models.TicketFact
+	if s := finding.Score; s.Oracle != "" {
+		facts = []models.TicketFact{
+			{Label: "Score", Text: fmt.Sprintf("%s = %s × %s × %s",
+				score.Text(s.Value), score.Text(s.Weight), score.Text(s.Reproduction), score.Text(s.Precision))},
+			{Label: "Oracle weight", Text: fmt.Sprintf("%s (%s)", score.Text(s.Weight), s.Oracle)},
+			{Label: "Reproduction", Text: fmt.Sprintf("%s (%d of %d replays)", score.Text(s.Reproduction), finding.K, finding.N)},
+			{Label: "Rule precision", Text: fmt.Sprintf("%s (%s: %d confirmed, %d dismissed, prior %s)",
+				score.Text(s.Precision), finding.Rule, s.Record.Confirmed, s.Record.Dismissed(), score.Text(s.Prior))},
+		}
+	}
+	if finding.Ticket != nil && finding.Ticket.Automatic {
+		facts = append(facts, models.TicketFact{Label: "Filed", Text: "automatically, at a threshold of " + score.Text(finding.Thresholds.File)})
+	}
+	if decision := finding.Decision; decision != nil && decision.Choice == models.ChoiceApprove {
+		facts = append(facts,
+			models.TicketFact{Label: "Approved by", Text: decision.By + decision.At.UTC().Format(" on 2006-01-02 at 15:04 UTC")},
+			models.TicketFact{Label: "Note", Text: decision.Note})
+	}
+	return stated(facts)
+}
+
+func setup(s models.Setup) []models.TicketFact {
+	viewport := fmt.Sprintf("%d × %d", s.Viewport.Width, s.Viewport.Height)
+	if s.Viewport.Scale != 1 {
+		viewport += fmt.Sprintf(", scale %g", s.Viewport.Scale)
+	}
+	if s.Viewport.Mobile {
+		viewport += ", mobile"
+	}
+	if s.Viewport.Touch {
+		viewport += ", touch"
+	}
+	network := s.Network.Preset
+	if network == "" && s.Network != (models.Network{}) {
+		network = fmt.Sprintf("%g ms latency, %g kbit/s down, %g kbit/s up", s.Network.LatencyMS, s.Network.DownKbps, s.Network.UpKbps)
+	}
+	return stated([]models.TicketFact{
+		{Label: "Viewport", Text: viewport},
+		{Label: "Locale", Text: s.Locale},
+		{Label: "Time zone", Text: s.Timezone},
+		{Label: "Colour scheme", Text: s.ColorScheme},
+		{Label: "Network", Text: network},
+		{Label: "Account", Text: s.Account},
+		{Label: "User agent", Text: s.UserAgent},
+	})
+}
+
+// needsProjectFile reports whether a replay depends on more of the project than its base URL.
+func needsProjectFile(check models.Check, project models.Project) bool {
+	for name := range check.Observe {
+		if _, shared := project.Observe[name]; shared {
+			return true
+		}
+	}
+	return check.Bundle.Setup.Account != "" || project.Reset.URL != "" ||
+		len(project.Origins)+len(project.ThirdParty)+len(project.IgnoreRequests) > 0 ||
+		slices.ContainsFunc(project.Rules, func(rule models.Rule) bool { return rule.ID == check.Rule.ID })
+}
+
+// stated leaves out the facts that have nothing to say.
+func stated(facts []models.TicketFact) []models.TicketFact {
+	return slices.DeleteFunc(facts, func(fact models.TicketFact) bool { return strings.TrimSpace(fact.Text) == "" })
+}
+
+func shellWord(word string) string {
+	special := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(":/._-", r)
+	}
+	if !strings.ContainsFunc(word, special) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+// printable drops what could steer a terminal or turn the text around, and keeps line breaks and tabs.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n' || r == '\t':
+			return r
+		case r == '\r' || unicode.Is(unicode.Bidi_Control, r):
+			return -1
+		case unicode.IsControl(r):
+			return ' '
+		default:
+			return r
+		}
+	}, text)
+}
+
+func oneLine(text string) string {
+	return strings.TrimSpace(strings.NewReplacer("\n", " ", "\t", " ").Replace(printable(text)))
+}
+
+func shorten(text string, maxBytes int) string {
+	if len(text) <= maxBytes {
+		return text
+	}
+	return strings.ToValidUTF8(text[:maxBytes-len("…")], "") + "…"
+}

@@ -1,0 +1,96 @@
+package referee
+
+import (
+	"context"
+	"time"
+
+	"referee/models"
+	"referee/models/store"
+	"referee/referee/judge"
+)
+
+const (
+	firstRetry   = 10 * time.Second
+	longestRetry = 10 * time.Minute
+)
+
+// caseOf gathers what bears on a verdict besides the attempts.
+func caseOf(project models.Project, check models.Check, record models.Record) judge.Case {
+	c := judge.Case{Project: project, Check: check, Record: record}
+	if !project.AutoFile {
+		c.Brake = models.ReasonShadow
+	}
+	return c
+}
+
+// record judges a try by the settings and the rule's record of this moment, and stores all that follows from it.
+func (s *Service) record(ctx context.Context, made try) error {
+	unused := made.evidenceFolder
+	_, err := s.withFinding(ctx, made.job.Finding, func(tx *store.Store, finding *models.Finding) error {
+		run, open, err := tx.OpenRun(ctx, finding.ID)
+		if err != nil || !open || !made.job.isDue(run) {
+			return err
+		}
+		project, err := tx.Project(ctx, finding.Project)
+		if err != nil {
+			return err
+		}
+		record, err := tx.LockRecord(ctx, finding.Project, made.check.Rule.ID)
+		if err != nil {
+			return err
+		}
+		verdict := judge.Verdict(caseOf(project.Project, made.check, record), made.attempts)
+		unused, run.EvidenceFolder, run.Verdict = run.EvidenceFolder, made.evidenceFolder, &verdict
+		if verdict.Route == "" {
+			return postpone(ctx, tx, finding, run)
+		}
+		return conclude(ctx, tx, finding, run, made.check)
+	})
+	// After an error nothing is removed, since a commit can succeed and still be reported as failed.
+	if err == nil {
+		s.discardEvidence(ctx, unused)
+	}
+	return err
+}
+
+// postpone keeps a run open after a failure on our side, and has it tried again later.
+func postpone(ctx context.Context, tx *store.Store, finding *models.Finding, run models.FindingRun) error {
+	pause := min(firstRetry<<min(run.Failures, 10), longestRetry)
+	run.Failures++
+	if err := tx.SaveRun(ctx, run); err != nil {
+		return err
+	}
+	if err := enqueueTry(ctx, tx, run, tx.Now().Add(pause)); err != nil {
+		return err
+	}
+	if finding.JudgedAt.IsZero() {
+		finding.Verdict = *run.Verdict
+	}
+	return tx.SaveFinding(ctx, finding, models.Event{Kind: models.EventReplayFailed, Detail: run.Verdict.Rationale, RunID: &run.ID})
+}
+
+// conclude ends a run, and routes its finding unless a ticket or a decision already rests on an earlier verdict.
+func conclude(ctx context.Context, tx *store.Store, finding *models.Finding, run models.FindingRun, check models.Check) error {
+	run.FinishedAt = new(tx.Now())
+	if err := tx.SaveRun(ctx, run); err != nil {
+		return err
+	}
+	first, undecided := finding.JudgedAt.IsZero(), finding.Decision == nil && finding.Ticket == nil
+	finding.Replaying = false
+	finding.EverReproduced = finding.EverReproduced || run.Verdict.K > 0
+	if first || undecided {
+		finding.Verdict, finding.Check, finding.JudgedAt = *run.Verdict, check, *run.FinishedAt
+	}
+	var err error
+	switch {
+	case undecided && finding.Route == models.RouteFile:
+		err = tx.AddTicket(ctx, finding, true)
+	case first && finding.Decision != nil && countsForRule(*finding, *finding.Decision):
+		// The person was quicker than the first run, which has only now shown that the finding reproduces.
+		err = tx.CountDecisionForRule(ctx, finding)
+	}
+	if err != nil {
+		return err
+	}
+	return tx.SaveFinding(ctx, finding, models.Event{Kind: models.EventJudged, Detail: run.Verdict.Why, RunID: &run.ID})
+}
