@@ -1,0 +1,97 @@
+package api
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+
+	"github.com/labstack/echo/v4"
+
+	"referee/models"
+)
+
+// GetFinding answers with one finding. With ?wait it first gives a run that is under way that long to end.
+func (a *API) GetFinding(c echo.Context) error {
+	wait, err := parseWait(c)
+	if err != nil {
+		return err
+	}
+	id, err := models.ParseFindingID(c.Param("id"))
+	if err != nil {
+		return err
+	}
+	finding, err := a.store.Finding(c.Request().Context(), id)
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, a.linked(a.await(c, finding, wait)))
+}
+
+// ListFindings answers with a page of a project's findings, newest first.
+func (a *API) ListFindings(c echo.Context) error {
+	ctx := c.Request().Context()
+	query, err := parseFindingQuery(c)
+	if err != nil {
+		return err
+	}
+	// A mistyped slug must not look like a project with no findings.
+	if _, err := a.store.Project(ctx, query.Project); err != nil {
+		return err
+	}
+	page, err := a.store.Findings(ctx, query)
+	if err != nil {
+		return err
+	}
+	for i, finding := range page.Items {
+		page.Items[i] = a.linked(finding)
+	}
+	return c.JSON(http.StatusOK, listOf(page.Items, page.Next))
+}
+
+func parseFindingQuery(c echo.Context) (models.FindingQuery, error) {
+	query := models.FindingQuery{Project: c.Param("slug"), State: models.State(c.QueryParam("state")), Cursor: c.QueryParam("cursor")}
+	var faults []models.Fault
+	if query.State != "" && !slices.Contains(models.States(), query.State) {
+		faults = append(faults, models.Fault{Field: "state", Message: fmt.Sprintf("%q is no state; use one of %v", query.State, models.States())})
+	}
+	if text := c.QueryParam("limit"); text != "" {
+		var err error
+		if query.Limit, err = strconv.Atoi(text); err != nil || query.Limit < 1 {
+			faults = append(faults, models.Fault{Field: "limit", Message: fmt.Sprintf("%q is no page size; use a whole number from 1", text)})
+		}
+	}
+	if len(faults) > 0 {
+		return query, badRequest(faults...)
+	}
+	return query, nil
+}
+
+// linked fills in the finding's URL, and turns the keys of its evidence into URLs.
+func (a *API) linked(finding models.Finding) models.Finding {
+	link := func(key string) string {
+		if key == "" {
+			return ""
+		}
+		return a.publicURL + models.EvidencePath(finding.ID, key)
+	}
+	withLinks := func(attempt models.Attempt) models.Attempt {
+		keys := attempt.Evidence
+		attempt.Evidence = models.Evidence{Screenshot: link(keys.Screenshot), Trace: link(keys.Trace), Timeline: link(keys.Timeline)}
+		for _, key := range keys.Steps {
+			attempt.Evidence.Steps = append(attempt.Evidence.Steps, link(key))
+		}
+		return attempt
+	}
+
+	finding.URL = a.service.FindingURL(finding.ID)
+	attempts := make([]models.Attempt, len(finding.Attempts))
+	for i, attempt := range finding.Attempts {
+		attempts[i] = withLinks(attempt)
+	}
+	finding.Attempts = attempts
+	if finding.WithoutThirdParties != nil {
+		finding.WithoutThirdParties = new(withLinks(*finding.WithoutThirdParties))
+	}
+	return finding
+}

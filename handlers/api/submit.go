@@ -1,0 +1,90 @@
+package api
+
+import (
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"referee/models"
+	"referee/referee"
+)
+
+const maxWait = 10 * time.Minute
+
+// SubmitFinding takes one bundle in.
+func (a *API) SubmitFinding(c echo.Context) error {
+	wait, err := parseWait(c)
+	if err != nil {
+		return err
+	}
+	body, err := readBody(c)
+	if err != nil {
+		return err
+	}
+	finding, err := a.service.Submit(c.Request().Context(), referee.Report{
+		Project:        c.Param("slug"),
+		Body:           body,
+		Actor:          actor(c),
+		IdempotencyKey: c.Request().Header.Get("Idempotency-Key"),
+	})
+	if err != nil {
+		return err
+	}
+	return a.answerAccepted(c, finding, wait)
+}
+
+// ReplayFinding asks for another run of a finding.
+func (a *API) ReplayFinding(c echo.Context) error {
+	wait, err := parseWait(c)
+	if err != nil {
+		return err
+	}
+	id, err := models.ParseFindingID(c.Param("id"))
+	if err != nil {
+		return err
+	}
+	finding, err := a.service.ReplayAgain(c.Request().Context(), id, actor(c))
+	if err != nil {
+		return err
+	}
+	return a.answerAccepted(c, finding, wait)
+}
+
+// answerAccepted answers 200 if the caller waits and the verdict comes in time, and otherwise 202.
+func (a *API) answerAccepted(c echo.Context, finding models.Finding, wait time.Duration) error {
+	c.Response().Header().Set(echo.HeaderLocation, a.publicURL+"/api/v1/findings/"+strconv.FormatInt(finding.ID, 10))
+	finding = a.await(c, finding, wait)
+	if wait > 0 && !finding.Replaying && finding.State != models.StatePending {
+		return c.JSON(http.StatusOK, a.linked(finding))
+	}
+	return c.JSON(http.StatusAccepted, a.linked(finding))
+}
+
+// await falls back on the finding as it was: if the wait fails, as at shutdown, the caller must still learn its ID.
+func (a *API) await(c echo.Context, finding models.Finding, wait time.Duration) models.Finding {
+	if wait == 0 || !finding.Replaying {
+		return finding
+	}
+	latest, err := a.service.AwaitVerdict(c.Request().Context(), finding.ID, wait)
+	if err != nil {
+		return finding
+	}
+	return latest
+}
+
+func parseWait(c echo.Context) (time.Duration, error) {
+	text := c.QueryParam("wait")
+	if text == "" {
+		return 0, nil
+	}
+	wait, err := time.ParseDuration(text)
+	if err != nil {
+		wait, err = time.ParseDuration(text + "s")
+	}
+	if err != nil || wait < 0 {
+		return 0, badField("wait", "%q is no length of time; write it as 60s or 2m", text)
+	}
+	return min(wait, maxWait), nil
+}
