@@ -29,8 +29,8 @@ func Undecided(v models.Verdict) bool {
 	return v.Reason == models.ReasonBlocked || v.Reason == models.ReasonError
 }
 
-// JSON writes a verdict on one line.
-func JSON(w io.Writer, v models.Verdict) error {
+// JSON writes a verdict, or a finding with its verdict, on one line.
+func JSON[V models.Verdict | models.Finding](w io.Writer, v V) error {
 	line, err := encode(v, "")
 	if err != nil {
 		return err
@@ -39,7 +39,7 @@ func JSON(w io.Writer, v models.Verdict) error {
 	return err
 }
 
-func encode(v models.Verdict, indent string) ([]byte, error) {
+func encode[V models.Verdict | models.Finding](v V, indent string) ([]byte, error) {
 	var plain, safe bytes.Buffer
 	encoder := json.NewEncoder(&plain)
 	encoder.SetEscapeHTML(false)
