@@ -69,12 +69,14 @@ CREATE TABLE runs (
     deploy          text NOT NULL,
     requested_at    timestamptz NOT NULL,
     failures        integer NOT NULL DEFAULT 0,
+    held_until      timestamptz, -- set while a worker is replaying it
     progress        json,
     verdict         json,
     evidence_folder text NOT NULL DEFAULT '',
     finished_at     timestamptz
 );
 CREATE INDEX runs_by_finding ON runs (finding_id, id);
+CREATE INDEX runs_held ON runs (held_until) WHERE held_until IS NOT NULL;
 CREATE UNIQUE INDEX runs_open ON runs (finding_id) WHERE finished_at IS NULL;
 
 CREATE TABLE decisions (

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"referee/models"
+	"referee/referee"
 	"referee/referee/judge"
 	"referee/referee/refereetest"
 )
@@ -69,34 +70,52 @@ func TestVerdictAndEvidenceReachAnotherProcess(t *testing.T) {
 	}
 }
 
-func TestErrorStaysPendingAndATryThatRunsTwiceCountsOnce(t *testing.T) {
+func TestErrorStaysPendingWithItsAttempts(t *testing.T) {
 	h := refereetest.New(t)
 	h.Replayer.Always("EEE")
 	finding := h.Until(t, h.Submit(t, refereetest.Bundle("During an outage", universal)).ID, failed)
 	equal(t, "state", finding.State, models.StatePending)
 	equal(t, "message", finding.Attempts[0].Message, "the site is down")
 
-	var started atomic.Int32
-	both := make(chan struct{})
-	h.Replayer.Follow(func(ctx context.Context, _ judge.Case) models.Run {
-		if started.Add(1) == 2 {
-			close(both)
-		}
-		select {
-		case <-both:
-		case <-ctx.Done():
-		}
-		return refereetest.Run("RRR")
-	})
-	for range 2 {
-		_, err := h.Service.ReplayAgain(t.Context(), finding.ID, "reviewer")
-		ok(t, err)
-	}
-	equal(t, "state", h.Verdict(t, finding.ID).State, models.StateQueued)
+	h.Replayer.Always("RRR")
+	equal(t, "state", h.Replayed(t, finding.ID).State, models.StateQueued)
 	h.Stop()
-
 	equal(t, "runs", len(runsOf(t, h, finding.ID)), 1)
 	equal(t, "evidence folders", evidenceFolders(t, h, finding.ID), 1)
+}
+
+func TestRunOfASilentWorkerIsResumedAndRecordedOnce(t *testing.T) {
+	started, wake, removed := make(chan struct{}), make(chan struct{}), make(chan struct{}, 1)
+	silent := refereetest.New(t, anHourAgo, func(config *referee.Config) { config.Evidence = removals{config.Evidence, removed} })
+	silent.Replayer.Follow(func(ctx context.Context, _ judge.Case) models.Run {
+		close(started)
+		select {
+		case <-wake:
+		case <-ctx.Done():
+		}
+		return refereetest.Run("HHH")
+	})
+	finding := silent.Submit(t, refereetest.Bundle("Replayed twice", universal))
+	<-started
+
+	resumed := silent.Beside(t).Verdict(t, finding.ID)
+	close(wake)
+	<-removed
+
+	equal(t, "finding", silent.Verdict(t, finding.ID), resumed)
+	equal(t, "history", history(t, silent, finding.ID), []string{"submitted agent > pending", "judged  > queued"})
+	equal(t, "evidence folders", evidenceFolders(t, silent, finding.ID), 1)
+}
+
+// removals reports each time that evidence is removed.
+type removals struct {
+	referee.EvidenceStore
+	done chan struct{}
+}
+
+func (r removals) Remove(ctx context.Context, prefix string) error {
+	defer func() { r.done <- struct{}{} }()
+	return r.EvidenceStore.Remove(ctx, prefix)
 }
 
 func TestErrorIsTriedAgainByItself(t *testing.T) {

@@ -31,9 +31,11 @@ type try struct {
 	evidenceFolder string
 }
 
-// replay makes the attempts, which takes a while and so holds no transaction, and then has them judged.
 func (s *Service) replay(ctx context.Context, job *river.Job[replayJob]) error {
-	err := s.tryRun(ctx, job.Args)
+	run, open, err := s.store.OpenRun(ctx, job.Args.Finding)
+	if open && job.Args.isDue(run) {
+		err = s.holding(ctx, run, func() error { return s.tryRun(ctx, job.Args, run) })
+	}
 	if err != nil && errors.Is(ctx.Err(), context.Canceled) {
 		// The process is stopping, which is no fault of the job.
 		return river.JobSnooze(0)
@@ -41,11 +43,8 @@ func (s *Service) replay(ctx context.Context, job *river.Job[replayJob]) error {
 	return err
 }
 
-func (s *Service) tryRun(ctx context.Context, job replayJob) error {
-	run, open, err := s.store.OpenRun(ctx, job.Finding)
-	if err != nil || !open || !job.isDue(run) {
-		return err
-	}
+// tryRun makes the attempts, which takes a while and so holds no transaction, and then has them judged.
+func (s *Service) tryRun(ctx context.Context, job replayJob, run models.FindingRun) error {
 	finding, err := s.store.Finding(ctx, job.Finding)
 	if err != nil {
 		return err
@@ -69,6 +68,8 @@ func (s *Service) tryRun(ctx context.Context, job replayJob) error {
 		s.discardEvidence(ctx, made.evidenceFolder)
 		return ctx.Err()
 	}
+	ctx, cancel := uninterrupted(ctx)
+	defer cancel()
 	return s.record(ctx, made)
 }
 

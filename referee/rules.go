@@ -28,10 +28,7 @@ func (s *Service) Rules(ctx context.Context, slug string) ([]models.RuleStanding
 		standings = append(standings, standingOf(rule, records[rule.ID]))
 	}
 	for _, id := range agents {
-		rule := models.Rule{
-			ID: id, Title: "The judgment of " + strings.TrimPrefix(id, "agent:"),
-			Oracle: models.OracleAgent, Severity: models.SeverityMajor, Prior: models.DefaultPrior,
-		}
+		rule := bundle.AgentRule(strings.TrimPrefix(id, "agent:"))
 		standings = append(standings, standingOf(rule, records[id]))
 	}
 	return standings, nil

@@ -20,6 +20,8 @@ func (s *Service) Work(ctx context.Context) error {
 		<-ctx.Done()
 		return nil
 	}
+	stop := s.repeat(ctx, holdPulse, s.resumeAbandoned)
+	defer stop()
 	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(s.replay))
 	return s.store.Work(ctx, river.Config{

@@ -65,8 +65,8 @@ func (s *Store) runsWhere(ctx context.Context, condition string, finding int64) 
 
 // SaveRun stores how a try of a run ended. Call it after LockFinding.
 func (s *Store) SaveRun(ctx context.Context, run models.FindingRun) error {
-	err := s.db.WithContext(ctx).Exec(`UPDATE runs SET failures = ?, progress = NULL, verdict = ?, evidence_folder = ?, finished_at = ?
-		WHERE id = ?`, run.Failures, document[*models.Verdict]{run.Verdict}, run.EvidenceFolder, run.FinishedAt, run.ID).Error
+	err := s.db.WithContext(ctx).Exec(`UPDATE runs SET failures = ?, verdict = ?, evidence_folder = ?, finished_at = ?,
+		progress = NULL, held_until = NULL WHERE id = ?`, run.Failures, document[*models.Verdict]{run.Verdict}, run.EvidenceFolder, run.FinishedAt, run.ID).Error
 	if err != nil {
 		return fmt.Errorf("storing run %d: %w", run.ID, err)
 	}
@@ -75,7 +75,7 @@ func (s *Store) SaveRun(ctx context.Context, run models.FindingRun) error {
 
 // ShowProgress stores the progress of a run and tells the watchers, unless that try of it has already ended.
 func (s *Store) ShowProgress(ctx context.Context, project string, run models.FindingRun) error {
-	result := s.db.WithContext(ctx).Exec("UPDATE runs SET progress = ? WHERE id = ? AND failures = ? AND finished_at IS NULL",
+	result := s.db.WithContext(ctx).Exec("UPDATE runs SET progress = ? WHERE "+sameTry,
 		document[[]models.Result]{run.Progress}, run.ID, run.Failures)
 	if result.Error != nil {
 		return fmt.Errorf("storing the progress of run %d: %w", run.ID, result.Error)

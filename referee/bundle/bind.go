@@ -53,9 +53,15 @@ func bind(bundle models.Bundle, project models.Project, found *faults) models.Ch
 
 func (b *binder) useCondition() {
 	maps.Copy(b.available, b.Bundle.Observe)
-	b.Rule = models.Rule{
-		ID: "agent:" + b.Bundle.Source, Title: "The judgment of " + b.Bundle.Source, Oracle: models.OracleAgent,
-		Condition: b.Bundle.Condition, Severity: models.SeverityMajor, Prior: models.DefaultPrior,
+	b.Rule = AgentRule(b.Bundle.Source)
+	b.Rule.Condition = b.Bundle.Condition
+}
+
+// AgentRule is the rule whose record a source's own conditions share. Each bundle brings the condition.
+func AgentRule(source string) models.Rule {
+	return models.Rule{
+		ID: "agent:" + source, Title: "The judgment of " + source, Oracle: models.OracleAgent,
+		Severity: models.SeverityMajor, Prior: models.DefaultPrior,
 	}
 }
 
