@@ -57,7 +57,3 @@ func ListURL(slug string, state models.State) string {
 func FindingURL(id int64) string {
 	return "/findings/" + strconv.FormatInt(id, 10)
 }
-
-func evidenceURL(id int64, key string) string {
-	return FindingURL(id) + "/evidence/" + key
-}

@@ -9,6 +9,8 @@ package views
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
+import "referee/models"
+
 // settingsSection is a tab of the settings, at /projects/{slug}/{path}.
 type settingsSection struct{ path, label string }
 
@@ -61,7 +63,7 @@ func settingsPage(shell Shell, path string) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if !shell.IsLead {
+			if !shell.User.May(models.PermManage) {
 				templ_7745c5c3_Err = banner(ToneNeutral, "Read only.", "Only a lead can change the settings.").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -21,6 +21,13 @@ document.addEventListener("click", async (event) => {
   setTimeout(() => (label.textContent = button.dataset.copy), 2000);
 });
 
+// On a phone the navigation scrolls sideways, and the current entry may lie beyond the edge.
+const currentEntry = document.querySelector("#nav [aria-current]");
+if (currentEntry) {
+  const navigation = currentEntry.closest("nav");
+  navigation.scrollLeft = currentEntry.offsetLeft - (navigation.clientWidth - currentEntry.offsetWidth) / 2;
+}
+
 // A live region holds still while one of its rows is under the pointer, or it has the focus or a selection.
 function inUse(region) {
   const selection = getSelection();
@@ -35,9 +42,9 @@ document.addEventListener("htmx:before:request", (event) => {
   if (event.target.matches("[data-live]") && (document.hidden || inUse(event.target))) event.preventDefault();
 });
 
-// An error or the sign-in page must not replace what the reader has.
+// An error page must not replace what the reader has. A 401 asks htmx for a reload, which leads to signing in.
 document.addEventListener("htmx:after:request", (event) => {
   if (!event.target.matches("[data-live]")) return;
-  const { status, raw } = event.detail.ctx.response;
-  if (status !== 200 || raw.redirected || inUse(event.target)) event.preventDefault();
+  const { status } = event.detail.ctx.response;
+  if (status !== 401 && (status !== 200 || inUse(event.target))) event.preventDefault();
 });

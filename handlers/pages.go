@@ -1,0 +1,91 @@
+// Package handlers serves the pages: each handler parses a request, calls a use case or reads the store, and renders.
+// The web package has checked the role and the project before a handler runs, and turns its errors into pages.
+package handlers
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"referee/models"
+	"referee/models/store"
+	"referee/referee"
+	"referee/referee/access"
+	"referee/views"
+)
+
+// Pages has a method for each route of the dashboard.
+type Pages struct {
+	service *referee.Service
+	store   *store.Store
+	access  *access.Service
+}
+
+// New returns the pages over the use cases, and the store that they read.
+func New(service *referee.Service, store *store.Store, access *access.Service) *Pages {
+	return &Pages{service: service, store: store, access: access}
+}
+
+// render writes nothing until the whole page is made, so that a failure is an error page and not half a page.
+func render(c echo.Context, status int, page templ.Component) error {
+	var html bytes.Buffer
+	if err := page.Render(contextOf(c), &html); err != nil {
+		return fmt.Errorf("rendering %s: %w", c.Path(), err)
+	}
+	return c.HTMLBlob(status, html.Bytes())
+}
+
+func contextOf(c echo.Context) context.Context { return c.Request().Context() }
+
+func userOf(c echo.Context) models.Principal { return access.PrincipalFrom(contextOf(c)) }
+
+func isHTTPS(c echo.Context) bool { return c.Scheme() == "https" }
+
+// shell gathers what surrounds a page about a project. An empty slug stands for the first project, if there is one.
+func (p *Pages) shell(c echo.Context, slug string) (views.Shell, error) {
+	shell := views.Shell{URL: c.Request().URL.RequestURI(), Origin: c.Scheme() + "://" + c.Request().Host, User: userOf(c)}
+	projects, err := p.store.Projects(contextOf(c))
+	if err != nil {
+		return shell, err
+	}
+	for _, project := range projects {
+		name := views.ProjectName{Slug: project.Slug, Name: cmp.Or(project.Project.Name, project.Slug)}
+		shell.Projects = append(shell.Projects, name)
+		if slug = cmp.Or(slug, project.Slug); slug == project.Slug {
+			shell.Project = name
+		}
+	}
+	if shell.Project.Slug != slug {
+		return shell, models.Errorf(models.ErrNotFound, "there is no project %q", slug)
+	}
+	shell.Notice = takeNotice(c)
+	shell.Counts, err = p.store.CountFindings(contextOf(c), slug)
+	return shell, err
+}
+
+// postedForm returns what was posted, to show it again with the faults of err. Faults at fields that the form does
+// not have, and a refusal with no faults, are shown above it.
+func postedForm(c echo.Context, err error) views.Form {
+	// A form that cannot be read comes back empty.
+	values, _ := c.FormParams()
+	form := views.Form{Values: values}
+	refusal, ok := errors.AsType[*models.Error](err)
+	if !ok {
+		return form
+	}
+	for _, fault := range refusal.Faults {
+		if !values.Has(fault.Field) {
+			fault = models.Fault{Message: fault.String()}
+		}
+		form.Faults = append(form.Faults, fault)
+	}
+	if len(form.Faults) == 0 {
+		form.Faults = []models.Fault{{Message: refusal.Message}}
+	}
+	return form
+}

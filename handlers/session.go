@@ -1,0 +1,103 @@
+package handlers
+
+import (
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"referee/models"
+	"referee/referee/access"
+	"referee/views"
+)
+
+// SignInForm asks for a password, or says how to make the first account.
+func (p *Pages) SignInForm(c echo.Context) error {
+	needsLead, err := p.access.NeedsFirstLead(contextOf(c))
+	if err != nil {
+		return err
+	}
+	if needsLead {
+		return render(c, http.StatusOK, views.NoLeadYet())
+	}
+	return render(c, http.StatusOK, views.SignIn(views.Form{Values: url.Values{"next": {c.QueryParam("next")}}}))
+}
+
+// SignIn checks a password, and goes on to the page that the person had asked for.
+func (p *Pages) SignIn(c echo.Context) error {
+	session, err := p.access.SignIn(contextOf(c), c.FormValue("email"), c.FormValue("password"), c.RealIP())
+	if models.KindOf(err) == models.ErrUnauthorized {
+		return render(c, http.StatusUnauthorized, views.SignIn(postedForm(c, err)))
+	}
+	if err != nil {
+		return err
+	}
+	return setSession(c, session, localPath(c.FormValue("next")))
+}
+
+// SignInByLink uses up a one-time link. Someone who is signed in already may follow it again.
+func (p *Pages) SignInByLink(c echo.Context) error {
+	session, err := p.access.UseSignInLink(contextOf(c), c.QueryParam("key"))
+	if models.KindOf(err) != "" && p.isSignedIn(c) {
+		return c.Redirect(http.StatusSeeOther, "/")
+	}
+	if err != nil {
+		return err
+	}
+	return setSession(c, session, "/")
+}
+
+// SignOut ends the browser's session.
+func (p *Pages) SignOut(c echo.Context) error {
+	if cookie, err := c.Cookie(access.CookieName); err == nil {
+		if err := p.access.SignOut(contextOf(c), cookie.Value); err != nil {
+			return err
+		}
+	}
+	return setSession(c, access.Session{}, "/sign-in")
+}
+
+// FirstLeadForm asks the holder of the one-time link for a name and a password.
+func (p *Pages) FirstLeadForm(c echo.Context) error {
+	if err := p.access.CheckFirstLeadLink(contextOf(c), c.QueryParam("key")); err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.FirstLead(views.Form{}, access.MinPasswordLength))
+}
+
+// CreateFirstLead makes the first account and signs it in.
+func (p *Pages) CreateFirstLead(c echo.Context) error {
+	person := access.NewUser{Email: c.FormValue("email"), Name: c.FormValue("name"), Password: c.FormValue("password")}
+	session, err := p.access.CreateFirstLead(contextOf(c), c.FormValue("key"), person)
+	if models.KindOf(err) == models.ErrInvalid {
+		return render(c, http.StatusUnprocessableEntity, views.FirstLead(postedForm(c, err), access.MinPasswordLength))
+	}
+	if err != nil {
+		return err
+	}
+	return setSession(c, session, "/")
+}
+
+// isSignedIn is for public routes, whose requests carry no principal.
+func (p *Pages) isSignedIn(c echo.Context) bool {
+	cookie, err := c.Cookie(access.CookieName)
+	if err == nil {
+		_, err = p.access.BySession(contextOf(c), cookie.Value)
+	}
+	return err == nil
+}
+
+func setSession(c echo.Context, session access.Session, next string) error {
+	c.SetCookie(session.Cookie(isHTTPS(c)))
+	return c.Redirect(http.StatusSeeOther, next)
+}
+
+// localPath keeps a link to the sign-in page from leading on to another site. Browsers read \ as /.
+func localPath(next string) string {
+	_, err := url.Parse(next)
+	if err != nil || !strings.HasPrefix(next, "/") || strings.HasPrefix(next, "//") || strings.Contains(next, `\`) {
+		return "/"
+	}
+	return next
+}
