@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/a-h/templ"
@@ -66,26 +65,4 @@ func (p *Pages) shell(c echo.Context, slug string) (views.Shell, error) {
 	shell.Notice = takeNotice(c)
 	shell.Counts, err = p.store.CountFindings(contextOf(c), slug)
 	return shell, err
-}
-
-// postedForm returns what was posted, to show it again with the faults of err. Faults at fields that the form does
-// not have, and a refusal with no faults, are shown above it.
-func postedForm(c echo.Context, err error) views.Form {
-	// A form that cannot be read comes back empty.
-	values, _ := c.FormParams()
-	form := views.Form{Values: values}
-	refusal, ok := errors.AsType[*models.Error](err)
-	if !ok {
-		return form
-	}
-	for _, fault := range refusal.Faults {
-		if !values.Has(fault.Field) {
-			fault = models.Fault{Message: fault.String()}
-		}
-		form.Faults = append(form.Faults, fault)
-	}
-	if len(form.Faults) == 0 {
-		form.Faults = []models.Fault{{Message: refusal.Message}}
-	}
-	return form
 }

@@ -1,11 +1,9 @@
 package handlers
 
 import (
-	"math"
 	"net/http"
 	"net/url"
 	"strconv"
-	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -51,14 +49,4 @@ func (p *Pages) showThresholds(c echo.Context, status int, form views.Form) erro
 		return err
 	}
 	return render(c, status, views.ThresholdSettings(shell, form))
-}
-
-// numberIn reads a field as a number, or adds a fault to the form. Many keypads offer only a decimal comma.
-func numberIn(form *views.Form, name string) float64 {
-	text := strings.Replace(strings.TrimSpace(form.Values.Get(name)), ",", ".", 1)
-	number, err := strconv.ParseFloat(text, 64)
-	if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
-		form.Faults = append(form.Faults, models.Fault{Field: name, Message: "enter a number, such as 0.75"})
-	}
-	return number
 }

@@ -1,0 +1,53 @@
+package handlers_test
+
+import (
+	"fmt"
+	"html"
+	"strings"
+	"testing"
+
+	"referee/models"
+	"referee/referee/refereetest"
+	"referee/web/webtest"
+)
+
+// shop is a server with the project "shop", whose replays follow a script.
+type shop struct {
+	*webtest.Server
+	replayer *refereetest.Replayer
+}
+
+func startShop(t *testing.T) shop {
+	t.Helper()
+	replayer := &refereetest.Replayer{}
+	server := webtest.Start(t, replayer)
+	server.Apply(t, "shop", "name: Garden shop\nbase_url: "+refereetest.BaseURL)
+	return shop{server, replayer}
+}
+
+// judged submits a finding of the rule no-js-error about a page of its own.
+func (s shop) judged(t *testing.T, name string) models.Finding {
+	t.Helper()
+	return s.Judged(t, "shop", fmt.Sprintf("title: The %s throws\nsteps: [goto /%[1]s]\nrule: no-js-error", name))
+}
+
+func (s shop) finding(t *testing.T, id int64) models.Finding {
+	t.Helper()
+	finding, err := s.Store.Finding(t.Context(), id)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return finding
+}
+
+func wantPage(t *testing.T, got webtest.Response, status int, texts ...string) {
+	t.Helper()
+	if got.Status != status {
+		t.Fatalf("got %d, want %d: %s", got.Status, status, got.Body)
+	}
+	for _, text := range texts {
+		if !strings.Contains(html.UnescapeString(got.Body), text) {
+			t.Errorf("the page lacks %q: %s", text, got.Body)
+		}
+	}
+}
