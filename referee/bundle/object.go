@@ -20,7 +20,7 @@ type object struct {
 func (v value) object(keys ...string) object {
 	o := object{value: v, known: map[string]*node{}}
 	if !v.is(shapeMapping) {
-		if v.present() {
+		if v.present() && v.shape != shapeNull {
 			o.misspelt = keys
 		}
 		return o

@@ -13,7 +13,7 @@ const (
 	// maxCost is in CEL's units, about one for each operation. It bounds both the estimate and the real evaluation.
 	maxCost = 1_000_000
 	// typicalSize is the length that the estimate assumes of every list and text. A loop in a loop fits; a third does not.
-	typicalSize = 100
+	typicalSize = 60
 )
 
 // checkCost refuses a condition that would pass the cost limit on an ordinary page.
