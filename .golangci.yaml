@@ -29,7 +29,7 @@ linters:
           deny: *project
         # A package below referee/ that has no rule of its own imports only models.
         parts:
-          files: ["${config-path}/referee/*/**", "!${config-path}/referee/{access,bundle,replay,judge,scan,convert,review,*test}/**", "!$test"]
+          files: ["${config-path}/referee/*/**", "!${config-path}/referee/{access,bundle,replay,judge,ticket,scan,convert,review,*test}/**", "!$test"]
           list-mode: lax
           allow: [referee/models$]
           deny: *project
@@ -52,6 +52,11 @@ linters:
           files: ["${config-path}/referee/judge/**", "!$test"]
           list-mode: lax
           allow: [referee/models$, referee/referee/condition, referee/referee/gate, referee/referee/replay, referee/referee/score]
+          deny: *project
+        ticket:
+          files: ["${config-path}/referee/ticket/**", "!$test"]
+          list-mode: lax
+          allow: [referee/models$, referee/referee/score]
           deny: *project
         ways-in-and-out:
           files: ["${config-path}/referee/{scan,convert,review}/**", "!$test"]

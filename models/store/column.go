@@ -13,6 +13,9 @@ func plain(text string) string {
 	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", "\uFFFD"), "\uFFFD")
 }
 
+// brief is plain for a column that lists show and indexes hold, whose whole text is in a document.
+func brief(text string) string { return fmt.Sprintf("%.500s", plain(text)) }
+
 // document keeps a value in a json column. NULL reads as the zero value.
 type document[T any] struct{ value T }
 

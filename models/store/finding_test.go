@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"referee/models"
@@ -79,7 +80,7 @@ func TestPagesCoverAListOnceWhileItGrows(t *testing.T) {
 func TestRowShowsTheVerdictDecisionAndTicket(t *testing.T) {
 	s, _ := openShop(t)
 	finding := addFinding(t, s, "shop", models.Verdict{
-		Title: "a\x00b", Rule: "no-js-error", Route: models.RouteQueue, K: 2, N: 3, Score: models.Score{Value: 0.42},
+		Title: "a\x00b", Seen: strings.Repeat("é", 9000), Rule: "no-js-error", Route: models.RouteQueue, K: 2, N: 3, Score: models.Score{Value: 0.42},
 		Run: models.Run{Attempts: []models.Attempt{
 			{Result: models.ResultHeld},
 			{Result: models.ResultReproduced, URL: "https://shop.example/cart?a=1", Evidence: models.Evidence{Screenshot: "1/2.jpg"}},
@@ -93,7 +94,7 @@ func TestRowShowsTheVerdictDecisionAndTicket(t *testing.T) {
 	check(t, err)
 	want := models.FindingRow{
 		ID: 1, State: models.StateFiled, Title: "a\uFFFDb", Rule: "no-js-error", Route: models.RouteQueue, K: 2, N: 3, Score: 0.42,
-		Path: "/cart", Screenshot: "1/2.jpg", Choice: models.ChoiceApprove, TicketStatus: models.TicketNotSent, CreatedAt: finding.CreatedAt,
+		Seen: strings.Repeat("é", 500), Path: "/cart", Screenshot: "1/2.jpg", Choice: models.ChoiceApprove, TicketStatus: models.TicketNotSent, CreatedAt: finding.CreatedAt,
 	}
 	if !slices.Equal(page.Items, []models.FindingRow{want}) {
 		t.Errorf("got %+v, want %+v", page.Items, want)

@@ -39,15 +39,15 @@ func columnsOf(f models.Finding) findingColumns {
 	row := findingColumns{
 		ID: f.ID, Project: f.Project, State: f.State, DuplicateOf: f.DuplicateOf, EverReproduced: f.EverReproduced,
 		CreatedAt: f.CreatedAt, BoundCheck: document[models.Check]{f.Check}, Verdict: document[models.Verdict]{f.Verdict},
-		Title: plain(f.Title), Source: plain(f.Check.Bundle.Source), Rule: plain(f.Rule), Oracle: f.Check.Rule.Oracle,
+		Title: brief(f.Title), Source: brief(f.Check.Bundle.Source), Rule: plain(f.Rule), Oracle: f.Check.Rule.Oracle,
 		Route: f.Route, Reason: f.Reason, Outcome: f.Outcome, Grade: f.Grade, Critical: f.Critical,
-		K: f.K, N: f.N, Score: f.Score.Value, Seen: plain(f.Seen),
+		K: f.K, N: f.N, Score: f.Score.Value, Seen: brief(f.Seen),
 	}
 	if !f.JudgedAt.IsZero() {
 		row.JudgedAt = &f.JudgedAt
 	}
 	if shown := f.Shown(); shown >= 0 {
-		row.Path = plain(models.PathOf(f.Attempts[shown].URL))
+		row.Path = brief(models.PathOf(f.Attempts[shown].URL))
 		row.Screenshot = f.Attempts[shown].Evidence.Screenshot
 	}
 	return row
