@@ -100,7 +100,7 @@ func readBundle(v value) models.Bundle {
 	o := v.object("title", "source", "description", "setup", "steps", "observe", "condition", "rule", "observed",
 		"confidence", "oracle", "severity")
 	b := models.Bundle{
-		Title:       o.get("title").trimmed(),
+		Title:       strings.Join(strings.Fields(o.get("title").str()), " "),
 		Source:      readSource(o.get("source")),
 		Description: o.get("description").str(),
 		Setup:       readSetup(o.get("setup")),

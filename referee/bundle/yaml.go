@@ -45,6 +45,7 @@ func aliasBomb(line int) error {
 var (
 	yamlPosition = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 	needsQuotes  = regexp.MustCompile(`: +(?:#\w|\[[^\]\n]*=|\$\{)`)
+	slashComment = regexp.MustCompile(`(?:^|\s)// `)
 	hashWord     = regexp.MustCompile(`^[ \t]*#[^\s#]`)
 )
 
@@ -64,6 +65,10 @@ func yamlError(err error, text string, line int) error {
 		cause, advice = "an alias has no anchor", "put quotes around any value that starts with *"
 	case strings.Contains(text, "\n\t"):
 		advice = "indent with spaces, not tabs"
+	case strings.Contains(text, ":\u00a0"), strings.Contains(text, "\n\u00a0"):
+		advice = "replace the no-break spaces, which come with text copied from a web page, with plain ones"
+	case slashComment.MatchString(text):
+		advice = "remove the comments that start with //, which neither JSON nor YAML has"
 	case needsQuotes.MatchString(text):
 		advice = "put quotes around any value that starts with #, [ or ${"
 	}

@@ -47,7 +47,7 @@ func Compile(source string, observe models.Observations) (*Condition, error) {
 	lower(parsed.NativeRep().Expr(), ast.MaxID(tree))
 	checked, issues := env.Check(parsed)
 	if issues.Err() != nil {
-		return nil, checkError(issues, slices.Sorted(maps.Keys(observe)))
+		return nil, checkError(source, issues, slices.Sorted(maps.Keys(observe)))
 	}
 	if result := checked.OutputType(); !result.IsExactType(cel.BoolType) {
 		return nil, invalid("the condition gives %s, not true or false; compare it with what it should be", typeInWords(result.String()))

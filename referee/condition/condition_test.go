@@ -113,6 +113,7 @@ func TestRefusals(t *testing.T) {
 		`outt == "Bought"`:                  "outt is not known; did you mean out?",
 		`out == Bought`:                     "put it in quotes",
 		`len(prices) > 0`:                   "did you mean size?",
+		`max(prices) < 3`:                   "max cannot be called like this; use a loop",
 		`prices.length > 0`:                 "size(NAME)",
 		`vat and lines > 0`:                 "write && instead of and",
 		`vat or lines > 0`:                  "write || instead of or",

@@ -1,6 +1,7 @@
 package condition
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -65,11 +66,13 @@ func adviceOn(habit string) string {
 	}
 }
 
-func checkError(issues *cel.Issues, observed []string) error {
+func checkError(source string, issues *cel.Issues, observed []string) error {
 	var messages []string
 	for _, issue := range issues.Errors() {
 		message := issue.Message
-		if match := undeclared.FindStringSubmatch(message); match != nil {
+		if match := undeclared.FindStringSubmatch(message); match != nil && strings.Contains(source, match[1]+"(") {
+			message = unknownFunction(match[1])
+		} else if match != nil {
 			message = unknownName(match[1], observed)
 		} else if match := noOverload.FindStringSubmatch(message); match != nil {
 			message = wrongTypes(match[1], match[2])
@@ -90,22 +93,25 @@ func checkError(issues *cel.Issues, observed []string) error {
 }
 
 func unknownName(name string, observed []string) string {
-	known := slices.Concat(observed, builtInNames(), []string{
-		fnNonDecreasing, fnNonIncreasing, fnUnique, fnSum, fnNear, fnSubset, fnOutliers, "true", "false",
-		"size", "contains", "startsWith", "endsWith", "matches", "lowerAscii", "upperAscii", "all", "exists", "filter", "map",
-	})
-	meant := map[string]string{"len": "size", "length": "size", "includes": "contains", "every": "all", "some": "exists", "abs": fnNear}[name]
-	if meant == "" {
-		meant = models.Nearest(name, known)
-	}
-	switch {
-	case meant == name:
-		return fmt.Sprintf("%s is a function; call it as in unique(names), url.contains(\"cart\") or prices.all(p, p > 0)", name)
-	case meant != "":
+	if meant := models.Nearest(name, slices.Concat(observed, builtInNames(), []string{"true", "false"})); meant != "" {
 		return fmt.Sprintf("%s is not known; did you mean %s?", name, meant)
-	default:
-		return fmt.Sprintf("%s is not known; define it under observe, or put it in quotes if it is a text", name)
 	}
+	return fmt.Sprintf("%s is not known; define it under observe, or put it in quotes if it is a text", name)
+}
+
+func unknownFunction(name string) string {
+	known := []string{
+		fnNonDecreasing, fnNonIncreasing, fnUnique, fnSum, fnNear, fnSubset, fnOutliers,
+		"size", "contains", "startsWith", "endsWith", "matches", "lowerAscii", "upperAscii",
+	}
+	elsewhere := map[string]string{
+		"len": "size", "length": "size", "count": "size", "includes": "contains", "abs": fnNear,
+		"toLowerCase": "lowerAscii", "toUpperCase": "upperAscii",
+	}
+	if meant := cmp.Or(elsewhere[name], models.Nearest(name, known)); meant != "" {
+		return fmt.Sprintf("there is no function %s; did you mean %s?", name, meant)
+	}
+	return fmt.Sprintf("%s cannot be called like this; use a loop such as prices.all(p, p > 0), or one of %s", name, strings.Join(known, ", "))
 }
 
 func wrongTypes(function, signature string) string {
