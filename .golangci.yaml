@@ -71,7 +71,7 @@ linters:
         views:
           files: ["${config-path}/views/**", "!$test"]
           list-mode: lax
-          allow: [referee/models$, referee/static$, referee/views]
+          allow: [referee/models$, referee/referee/score, referee/static$, referee/views]
           deny: *project
         pages:
           files: ["${config-path}/handlers/*.go", "!$test"]

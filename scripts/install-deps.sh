@@ -12,10 +12,13 @@ esac
 
 has() { command -v "$1" >/dev/null 2>&1; }
 
+# The names are those that referee/replay looks for.
 has_browser() {
   # A browser that is named but wrong is for Referee to report: installing another would not help.
   [ -z "${REFEREE_BROWSER:-}" ] || return 0
   for browser in chromium-headless-shell chrome-headless-shell chromium chromium-browser google-chrome google-chrome-stable \
+    microsoft-edge microsoft-edge-stable /usr/lib64/chromium-browser/headless_shell \
+    "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge" \
     "/Applications/Chromium.app/Contents/MacOS/Chromium" "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"; do
     has "$browser" && return 0
   done
