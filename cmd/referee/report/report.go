@@ -16,7 +16,9 @@ type Result struct {
 	// Place is a file and a line, or a page.
 	Place   string
 	Verdict models.Verdict
-	Folder  string
+	// RuleTitle puts the condition into words. It is empty for a bundle's own condition.
+	RuleTitle string
+	Folder    string
 }
 
 // Stands reports whether a finding should fail a build: it is not rejected, and passed the bar or is critical.

@@ -13,7 +13,7 @@ import (
 )
 
 func sample(pageText string) Result {
-	return Result{Place: "found.yaml:3", Folder: "kept/001-cart", Verdict: models.Verdict{
+	return Result{Place: "found.yaml:3", Folder: "kept/001-cart", RuleTitle: "VAT is added", Verdict: models.Verdict{
 		Title: "Cart says " + pageText, Rule: "vat-line", Route: models.RouteSuspect, Grade: models.GradeHigh,
 		Condition: `total == "12"`, Seen: "total is " + pageText, Why: "It failed in 2 of 3 replays, so it stays a suspect.",
 		Score: models.Score{Value: 0.42, Oracle: models.OracleSpecified, Weight: 1, Reproduction: 0.6, Precision: 0.7},
@@ -27,7 +27,7 @@ func sample(pageText string) Result {
 
 func TestAVerdictOnANarrowTerminal(t *testing.T) {
 	want := `SUSPECT  Cart says NaN  found.yaml:3
-  Should hold  total == "12"
+  Should hold  VAT is added: total == "12"
   Seen         total is NaN
   Stopped      step 2: covered by NaN
   Replays      ✗ ? ✗  2 reproduced, 1 blocked; grade high

@@ -29,7 +29,11 @@ func (s screen) verdict(r Result) string {
 	prose := func(label, content string) { row(label, s.wrap(Plain(content), margin)) }
 
 	text.WriteString(s.heading(r) + "\n")
-	prose("Should hold", v.Condition)
+	if r.RuleTitle == "" {
+		prose("Should hold", v.Condition)
+	} else {
+		prose("Should hold", r.RuleTitle+": "+v.Condition)
+	}
 	prose("Seen", v.Seen)
 	for _, stop := range stops(v.Run) {
 		prose("Stopped", stop)
