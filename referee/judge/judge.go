@@ -1,0 +1,101 @@
+// Package judge takes one finding to its verdict, with no database. The check command and the workers both call it.
+package judge
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"referee/models"
+	"referee/referee/replay"
+	"referee/referee/score"
+)
+
+// Judge replays findings in a pool of browsers.
+type Judge struct {
+	pool  *replay.Pool
+	turns *turns
+}
+
+// New returns a judge that replays in the pool.
+func New(pool *replay.Pool) *Judge { return &Judge{pool: pool, turns: newTurns()} }
+
+// Replay makes as many attempts as the case needs, and keeps their evidence. An attempt that fails is part of the
+// run: an error means that the context ended, or that the evidence could not be kept.
+func (j *Judge) Replay(ctx context.Context, c Case, opts Options) (models.Run, error) {
+	rule, err := compileRule(c.Check)
+	if err != nil {
+		return models.Run{}, err
+	}
+	t := &trial{judge: j, c: c, opts: opts, rule: rule}
+	if err := t.attemptSideBySide(ctx, score.FirstAttempts); err != nil {
+		return models.Run{}, err
+	}
+	if t.mayBeThirdParties() {
+		cutOff, err := t.attempt(ctx, true)
+		if err != nil {
+			return models.Run{}, err
+		}
+		t.cutOff = &cutOff
+	}
+	// One at a time, since the first miss ends the run.
+	for t.run().Count(models.ResultError) == 0 && wantsAnother(c, t.run()) {
+		if err := t.attemptSideBySide(ctx, 1); err != nil {
+			return models.Run{}, err
+		}
+	}
+	return t.keepEvidence(ctx)
+}
+
+// trial is a run in the making.
+type trial struct {
+	judge *Judge
+	c     Case
+	opts  Options
+	rule  compiledRule
+
+	mu         sync.Mutex
+	recordings []replay.Recording
+	cutOff     *replay.Recording
+}
+
+func (t *trial) run() models.Run {
+	var run models.Run
+	for _, recording := range t.recordings {
+		run.Attempts = append(run.Attempts, recording.Attempt)
+	}
+	if t.cutOff != nil {
+		attempt := t.cutOff.Attempt
+		run.WithoutThirdParties = &attempt
+	}
+	return run
+}
+
+func (t *trial) attemptSideBySide(ctx context.Context, count int) error {
+	group, ctx := errgroup.WithContext(ctx)
+	for range count {
+		group.Go(func() error {
+			recording, err := t.attempt(ctx, false)
+			if err != nil {
+				return err
+			}
+			t.mu.Lock()
+			defer t.mu.Unlock()
+			t.recordings = append(t.recordings, recording)
+			if t.opts.Progress != nil {
+				t.opts.Progress(t.run())
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+// mayBeThirdParties reports whether the finding failed every time on a page that a third party had a hand in.
+func (t *trial) mayBeThirdParties() bool {
+	run := t.run()
+	return run.Count(models.ResultReproduced) == len(run.Attempts) &&
+		slices.ContainsFunc(run.Attempts, func(attempt models.Attempt) bool { return len(attempt.ThirdParties) > 0 })
+}

@@ -1,0 +1,92 @@
+package judge
+
+import (
+	"fmt"
+	"slices"
+
+	"referee/models"
+	"referee/referee/condition"
+	"referee/referee/replay"
+)
+
+// compiledRule is a rule, ready to be held against a page.
+type compiledRule struct {
+	models.Rule
+	condition *condition.Condition
+	// given is nil if the rule has none.
+	given *condition.Condition
+}
+
+func compileRule(check models.Check) (rule compiledRule, err error) {
+	rule.Rule = check.Rule
+	if rule.condition, err = condition.Compile(check.Rule.Condition, check.Observe); err == nil && check.Rule.Given != "" {
+		rule.given, err = condition.Compile(check.Rule.Given, check.Observe)
+	}
+	if err != nil {
+		return compiledRule{}, fmt.Errorf("compile the rule %s: %w", check.Rule.ID, err)
+	}
+	return rule, nil
+}
+
+func (r compiledRule) reads(name string) bool {
+	return r.condition.Reads(name) || (r.given != nil && r.given.Reads(name))
+}
+
+// ruling blocks a page that the rule is not about, so that steps cannot fail a rule on purpose.
+func (r compiledRule) ruling(page models.PageState) replay.Ruling {
+	if message := r.outsideMatch(page.URL); message != "" {
+		return blockedBy(models.CauseOutOfScope, "%s", message)
+	}
+	if isBuiltInUniversal(r.Rule) {
+		page.Signals = slices.DeleteFunc(slices.Clone(page.Signals), isTheirs)
+	}
+	if r.given != nil {
+		applies, err := r.given.Holds(page)
+		if err != nil {
+			return blockedBy(models.CauseUnreadable, "the rule's given, %s, cannot be evaluated: %v", r.Given, err)
+		}
+		if !applies {
+			return blockedBy(models.CauseOutOfScope, "the rule %s applies only when %s, which is not so on this page", r.ID, r.Given)
+		}
+	}
+	switch holds, err := r.condition.Holds(page); {
+	case err != nil:
+		return blockedBy(models.CauseUnreadable, "the condition %s cannot be evaluated: %v", r.Condition, err)
+	case holds:
+		return replay.Ruling{Result: models.ResultHeld}
+	default:
+		_, offending := r.condition.Explain(page)
+		return replay.Ruling{Result: models.ResultReproduced, Offending: offending}
+	}
+}
+
+func blockedBy(cause models.Cause, format string, args ...any) replay.Ruling {
+	return replay.Ruling{Result: models.ResultBlocked, Cause: cause, Message: fmt.Sprintf(format, args...)}
+}
+
+// outsideMatch says why the rule is not about a page, or nothing if it is.
+func (r compiledRule) outsideMatch(address string) string {
+	if path := models.PathOf(address); r.Match != "" && !models.Match(r.Match, path) {
+		return fmt.Sprintf("the steps ended on %s, and the rule %s is about %s", path, r.ID, r.Match)
+	}
+	return ""
+}
+
+// relevant drops from an attempt what the rule does not read. The timeline keeps all of it.
+func (r compiledRule) relevant(attempt models.Attempt) models.Attempt {
+	attempt.Signals = slices.DeleteFunc(attempt.Signals, func(signal models.Signal) bool { return !r.reads(string(signal.Kind)) })
+	if !r.reads("requests") {
+		attempt.Requests = nil
+	}
+	if !r.reads("title") {
+		attempt.Title = ""
+	}
+	if !r.reads("status") {
+		attempt.Status = 0
+	}
+	// On the wrong page, a missing observation is only a symptom.
+	if message := r.outsideMatch(attempt.URL); message != "" && attempt.Step == 0 && attempt.Selector != "" {
+		attempt.Cause, attempt.Message, attempt.Selector = models.CauseOutOfScope, message, ""
+	}
+	return attempt
+}

@@ -1,0 +1,150 @@
+package replay
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"time"
+
+	"referee/models"
+)
+
+// How long a page has to stay the same before it is judged. A failure gets the longer times, since a false ticket
+// costs more than a missed one.
+const (
+	secondLook     = 50 * time.Millisecond
+	watchLoops     = 300 * time.Millisecond
+	watchFailure   = 1100 * time.Millisecond
+	watchWorkLimit = 4 * time.Second
+	lookInterval   = 150 * time.Millisecond
+)
+
+// look is one reading of the page, and what the rule made of it.
+type look struct {
+	state     models.PageState
+	ruling    Ruling
+	structure string
+	// places are the frames that the observations were read in.
+	places []frame
+	// busy is set if the page says so, with aria-busy.
+	busy bool
+	// obstacle is why an observation could not be read.
+	obstacle error
+}
+
+func (l look) holds() bool { return l.obstacle == nil && l.ruling.Result == models.ResultHeld }
+
+func (l look) sameAs(other look) bool {
+	return l.ruling.Result == other.ruling.Result && (l.obstacle == nil) == (other.obstacle == nil) &&
+		maps.EqualFunc(l.state.Observed, other.state.Observed, models.Value.Equal)
+}
+
+// conclude judges the settled page. Settling leaves clocks, polls and streams running, so where there are any it
+// also sees to it that they leave the observations alone.
+func (a *attempt) conclude(ctx context.Context) (look, error) {
+	var last look
+	var sameSince time.Time
+	for {
+		next, err := a.lookAtPage(ctx)
+		if err != nil && !errors.Is(err, errStale) {
+			return last, err
+		}
+		if stale := err != nil; stale || sameSince.IsZero() || !next.sameAs(last) {
+			if (stale || !sameSince.IsZero()) && time.Now().After(a.calm.limit) {
+				return last, blocked(models.CauseUnsettled, "the page never settled: after %s what is observed was still changing", seconds(settleLimit))
+			}
+			sameSince = time.Now()
+		}
+		wait := lookInterval
+		if err == nil {
+			last, wait = next, a.timeToWatch(next, sameSince)
+		}
+		if wait <= 0 {
+			return last, last.obstacle
+		}
+		if err := pause(ctx, min(wait, lookInterval)); err != nil {
+			return last, err
+		}
+		if err := a.settle(ctx); err != nil {
+			return last, err
+		}
+	}
+}
+
+// timeToWatch is how much longer the page has to be watched before a look can stand.
+func (a *attempt) timeToWatch(current look, sameSince time.Time) time.Duration {
+	page, failing := a.calm, !current.holds()
+	looping := page.LoopPeriodMS >= 0 || page.inFlight
+	polling := looping && page.repeating
+
+	var stableFor time.Duration
+	if looping {
+		stableFor = max(watchLoops, time.Duration(page.LoopPeriodMS+100)*time.Millisecond)
+	} else if page.streaming || len(a.watch.unanswered()) > 0 {
+		stableFor = watchLoops
+	}
+	if failing {
+		if stableFor > 0 {
+			stableFor = max(stableFor, watchFailure)
+		}
+		stableFor = max(stableFor, secondLook)
+	}
+	wait := time.Until(sameSince.Add(stableFor))
+
+	// A poll may be the wait for a job that the step began, and then it ends by itself.
+	switch {
+	case failing && polling && page.byAction:
+		wait = max(wait, time.Until(page.limit))
+	case polling && (failing || page.byAction), failing && current.busy:
+		wait = max(wait, time.Until(a.stepEnded.Add(watchWorkLimit)))
+	}
+	if failing && page.LateTimerMS > 0 {
+		wait = max(wait, min(time.Duration(page.LateTimerMS+1)*time.Millisecond, time.Until(a.stepEnded.Add(watchWorkLimit))))
+	}
+	return wait
+}
+
+// lookAtPage reads the observations that no step has read, and asks the rule.
+func (a *attempt) lookAtPage(ctx context.Context) (look, error) {
+	if err := a.requireOnSite(); err != nil {
+		return look{}, err
+	}
+	about, err := runIn[struct {
+		Title string `json:"title"`
+		Busy  bool   `json:"busy"`
+	}](ctx, a, a.watch.tab().top(), "the page", "about", arguments{})
+	if err != nil {
+		return look{}, err
+	}
+	readings, obstacle, err := a.readRemaining(ctx)
+	if err != nil {
+		return look{}, err
+	}
+	seen := look{busy: about.Busy, obstacle: obstacle, structure: structureOf(readings)}
+	values := models.Values{}
+	for name, read := range readings {
+		values[name] = read.value
+		seen.places = append(seen.places, read.in)
+	}
+	images := a.findBrokenImages(ctx)
+	a.browser.Flush()
+	seen.state = a.pageState(values, about.Title, images)
+	if obstacle == nil {
+		seen.ruling = a.job.Rule(seen.state)
+	}
+	return seen, nil
+}
+
+func (a *attempt) pageState(values models.Values, title string, brokenImages []string) models.PageState {
+	page := a.watch.page()
+	state := models.PageState{Observed: values, URL: page.url, Title: title, Status: page.status, Signals: a.imageSignals(brokenImages)}
+	for _, r := range a.timedRequests() {
+		state.Requests = append(state.Requests, r.Request)
+	}
+	a.watch.inspect(func() {
+		for _, heard := range a.watch.journal.signals {
+			state.Signals = append(state.Signals, heard.Signal)
+		}
+	})
+	return state
+}

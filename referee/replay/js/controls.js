@@ -1,0 +1,134 @@
+// Form controls: filling, choosing, checking and uploading.
+
+const CONTROLS = 'input, textarea, select';
+
+// A label stands for its control, and a web component for the one control that it wraps.
+function controlOf(element) {
+  if (element.matches(CONTROLS) || element.isContentEditable) return element;
+  const wrapped = element.shadowRoot ? descendants(element.shadowRoot).filter(inner => inner.matches(CONTROLS)) : [];
+  return element.closest('label')?.control ?? (wrapped.length === 1 ? wrapped[0] : element);
+}
+
+function announceChange(control) {
+  control.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  control.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+const wrongKind = (element, wanted) => new Obstacle('invalid', `is ${describe(element)}, which is not ${wanted}`);
+
+function focus(control) {
+  if (isDisabled(control)) throw new Obstacle('unusable', 'is disabled');
+  const hadFocus = control.matches(':focus-within');
+  if (!hadFocus) control.focus();
+  return hadFocus;
+}
+
+function requireEditable(control) {
+  if (control.readOnly) throw new Obstacle('unusable', 'is read-only');
+  // Keys reach a covered field, but no person's would.
+  if (control.offsetWidth > 4 && getComputedStyle(control).pointerEvents !== 'none') reachablePoint(control, false);
+  const hadFocus = focus(control);
+  if (!control.matches(':focus-within') && !control.isContentEditable) throw new Obstacle('unusable', 'does not take the focus');
+  return hadFocus;
+}
+
+// Selects the content so that typing replaces it. Pickers take no typing, and are set outright.
+function prepareFill(control, value) {
+  const typed = control.matches('textarea, input:not([type=checkbox], [type=radio], [type=file], [type=button], [type=submit], [type=reset], [type=image])');
+  if (!typed && !control.isContentEditable) throw wrongKind(control, 'a field that takes text');
+  if (control.type === 'number' && Number.isNaN(Number(value))) throw new Obstacle('invalid', 'takes only numbers');
+  requireEditable(control);
+  if (/^(color|date|time|datetime-local|month|week|range)$/.test(control.type)) {
+    control.value = value.trim();
+    if (control.value.toLowerCase() !== value.trim().toLowerCase()) throw new Obstacle('invalid', `is a ${control.type} field, and does not take "${value}"`);
+    announceChange(control);
+    return { done: true };
+  }
+  if (typed) control.select();
+  else getSelection().selectAllChildren(control);
+  return { password: control.type === 'password' };
+}
+
+// Typing goes on at the end of what is there.
+function prepareTyping(control) {
+  if (!requireEditable(control)) getSelection().modify('move', 'forward', 'documentboundary');
+  return { password: control.type === 'password' };
+}
+
+function checkedState(element) {
+  const control = element.matches('[aria-checked]') ? element : controlOf(element);
+  const box = control.matches('input:is([type=checkbox], [type=radio])') ? control : flatClosest(control, node => node.matches('[aria-checked]'));
+  if (!box) throw wrongKind(element, 'a checkbox, a radio button or a switch');
+  return stateOf(box, 'checked');
+}
+
+function upload(control, files) {
+  if (!control.matches('input[type=file]')) throw wrongKind(control, 'a file input');
+  if (files.length > 1 && !control.multiple) throw new Obstacle('invalid', 'takes only one file');
+  if (isDisabled(control)) throw new Obstacle('unusable', 'is disabled');
+  const transfer = new DataTransfer();
+  for (const { name, type, content } of files) {
+    transfer.items.add(new File([Uint8Array.from(atob(content ?? ''), char => char.charCodeAt(0))], name, { type }));
+  }
+  control.files = transfer.files;
+  announceChange(control);
+}
+
+// Choosing
+
+function pickOption(options, wanted, labelOf, valueOf) {
+  const byLabel = options.filter(option => labelOf(option).includes(collapse(wanted)));
+  const found = byLabel.length ? byLabel : options.filter(option => valueOf(option) === wanted);
+  if (found.length > 1) throw new Obstacle('ambiguous', `has ${found.length} options "${wanted}"`);
+  if (!found.length) {
+    const offered = options.slice(0, 8).map(option => `"${labelOf(option)[0]}"`).join(', ') + (options.length > 8 ? ', …' : '');
+    throw new Obstacle('unusable', `has no option "${wanted}"; it offers ${offered || 'none'}`);
+  }
+  if (isDisabled(found[0])) throw new Obstacle('unusable', `has the option "${wanted}" disabled`);
+  return found[0];
+}
+
+function chooseNatively(select, wanted) {
+  if (isVisible(select) && select.offsetWidth > 4) reachablePoint(select, false);
+  focus(select);
+  const options = [...select.options].filter(option => !option.hidden);
+  const chosen = pickOption(options, wanted, option => [collapse(option.label)], option => option.value);
+  for (const option of select.options) option.selected = option === chosen;
+  announceChange(select);
+}
+
+// The listboxes that belong to a control: those that it names, else those inside it, else any that is open.
+function listboxesOf(control) {
+  const isListbox = element => roleOf(element) === 'listbox' && element.localName !== 'select';
+  const around = flatClosest(control, isListbox);
+  if (around) return [around];
+  const family = [control, flatClosest(control, node => node.matches('[role=combobox], [aria-haspopup]')), ...descendants(control)].filter(Boolean);
+  const links = ['aria-controls', 'aria-owns'];
+  const named = family.flatMap(member => links.flatMap(link => referredBy(member, link)));
+  const own = [...named.flatMap(element => [element, ...descendants(element)]), ...family].filter(isListbox);
+  if (own.length || family.some(member => links.some(link => member.getAttribute(link)))) return own;
+  const shut = family.some(member => member.getAttribute('aria-expanded') === 'false') && control !== lastClicked;
+  return shut ? [] : descendants(document).filter(isListbox);
+}
+
+function openOptions(control) {
+  const listboxes = listboxesOf(control);
+  return descendants(document).filter(element => element.getAttribute('role') === 'option' || element.localName.endsWith('-option'))
+    .filter(option => isVisible(option) && flatClosest(option, node => listboxes.includes(node)));
+}
+
+// Chooses in a native select at once. For a listbox it says where to click: on the control to open it, or on the option.
+async function choose(element, wanted, { mayOpen, ...aiming }) {
+  const control = controlOf(element);
+  if (control.localName === 'select') return chooseNatively(control, wanted), { done: true };
+  const options = openOptions(control);
+  if (!options.length) {
+    if (!mayOpen) throw new Obstacle('unusable', `is ${describe(control)}, which is no select and shows no listbox`);
+    return { opening: true, point: await aim(control, { ...aiming, press: true }) };
+  }
+  const option = pickOption(options, wanted, item => [collapse(seenText(item)), accessibleName(item), collapse(markupText(item))],
+    item => item.getAttribute('data-value') ?? item.getAttribute('value'));
+  const point = await aim(option, { ...aiming, press: true });
+  lastClicked = control;
+  return { point };
+}

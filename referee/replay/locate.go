@@ -1,0 +1,139 @@
+package replay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"referee/models"
+	"referee/referee/selector"
+)
+
+// place is a frame with the frames that lead to it, the top one first.
+type place []frame
+
+func (p place) frame() frame { return p[len(p)-1] }
+
+// point is a position in a frame's viewport.
+type point struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
+
+// arguments has the arguments of all the commands in js/commands.js.
+type arguments struct {
+	Value        string              `json:"value,omitempty"`
+	Point        point               `json:"point"`
+	Calm         bool                `json:"calm,omitempty"`
+	Press        bool                `json:"press,omitempty"`
+	Again        bool                `json:"again,omitempty"`
+	KeepMenuShut bool                `json:"keepMenuShut,omitempty"`
+	MayOpen      bool                `json:"mayOpen,omitempty"`
+	HiddenToo    bool                `json:"hiddenToo,omitempty"`
+	Name         string              `json:"name,omitempty"`
+	As           models.Reading      `json:"as,omitempty"`
+	Attribute    string              `json:"attribute,omitempty"`
+	Files        []uploadedFile      `json:"files,omitempty"`
+	Failed       []string            `json:"failed,omitempty"`
+	Offending    map[string][]int    `json:"offending,omitempty"`
+	Items        []models.StoredItem `json:"items,omitempty"`
+}
+
+type commandReply[Value any] struct {
+	Value    Value `json:"value"`
+	Obstacle *struct {
+		Cause   models.Cause `json:"cause"`
+		Message string       `json:"message"`
+	} `json:"obstacle"`
+	// Rest is the index of the first part of the selector that belongs to an iframe.
+	Rest int `json:"rest"`
+}
+
+// causeInvalid is the page script's word for an element that no waiting will make usable.
+const causeInvalid models.Cause = "invalid"
+
+// runOn does a command on the match of a selector, following it through iframes, and says where the match is.
+func runOn[Value any](ctx context.Context, a *attempt, text, command string, args arguments) (Value, place, error) {
+	parts, err := selector.Parse(text)
+	if err != nil {
+		var none Value
+		return none, nil, blocked(models.CauseUnusable, "%v", err)
+	}
+	at := place{a.watch.tab().top()}
+	for {
+		reply, err := call[Value](ctx, a, at.frame(), text, command, parts, args)
+		if err != nil || reply.Rest == 0 {
+			return reply.Value, at, err
+		}
+		inner, err := a.enteredFrame(ctx, at.frame())
+		if err != nil {
+			return reply.Value, at, err
+		}
+		at, parts = append(slices.Clip(at), inner), parts[reply.Rest:]
+	}
+}
+
+// runIn does a command that needs no selector. Its obstacles are told of `subject`.
+func runIn[Value any](ctx context.Context, a *attempt, in frame, subject, command string, args arguments) (Value, error) {
+	reply, err := call[Value](ctx, a, in, subject, command, nil, args)
+	return reply.Value, err
+}
+
+func call[Value any](
+	ctx context.Context, a *attempt, in frame, subject, command string, parts selector.Selector, args arguments,
+) (commandReply[Value], error) {
+	reply, err := evaluate[commandReply[Value]](ctx, a, in, true, fmt.Sprintf("referee.run(%q, %s, %s)", command, mustJSON(parts), mustJSON(args)))
+	if err != nil || reply.Obstacle == nil {
+		return reply, err
+	}
+	cause, message := reply.Obstacle.Cause, subject+" "+reply.Obstacle.Message
+	if cause == models.CauseMissing {
+		message = "no element matches " + subject + reply.Obstacle.Message
+	}
+	obstacle := &stop{result: models.ResultBlocked, cause: cause, message: clip(message), selector: subject, passing: cause != causeInvalid}
+	if cause == causeInvalid {
+		obstacle.cause = models.CauseUnusable
+	}
+	return reply, obstacle
+}
+
+func (a *attempt) enteredFrame(ctx context.Context, outer frame) (frame, error) {
+	iframe, err := evaluateAs[struct{}](ctx, a, outer, true, proto.RuntimeEvaluate{Expression: "referee.entered()"})
+	if err != nil {
+		return frame{}, err
+	}
+	described, err := ask[struct {
+		Node struct {
+			FrameID proto.PageFrameID `json:"frameId"`
+		} `json:"node"`
+	}](ctx, a, outer.tab, proto.DOMDescribeNode{ObjectID: iframe.Result.ObjectID})
+	return frame{outer.tab, described.Node.FrameID}, err
+}
+
+// persist tries an action until nothing is in its way, or its step's time is up.
+func (a *attempt) persist(ctx context.Context, step models.Step, try func(again bool) error) error {
+	deadline := time.Now().Add(step.Timeout())
+	for wait := time.Duration(0); ; wait = min(wait+20*time.Millisecond, 100*time.Millisecond) {
+		err := try(wait > 0)
+		obstacle, stopped := stopOf(err)
+		stale := errors.Is(err, errStale)
+		switch {
+		case !stale && (!stopped || !obstacle.passing):
+			return err
+		case time.Now().Before(deadline):
+		case stale && a.watch.page().url == "about:blank":
+			return blocked(models.CauseNavigation, "no page is open: begin with a goto step")
+		case stale:
+			return blocked(models.CauseUnsettled, "the page or frame of %s kept being replaced, or never loaded", step)
+		default:
+			return err
+		}
+		if err := pause(ctx, wait); err != nil {
+			return err
+		}
+	}
+}

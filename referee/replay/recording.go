@@ -1,0 +1,102 @@
+package replay
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"referee/models"
+	"referee/referee/replay/internal/boundary"
+	"referee/referee/replay/internal/trace"
+)
+
+const screenshotQuality = 70
+
+// screenshot returns nil where the page gives none. The verdict does not depend on it.
+func (a *attempt) screenshot(ctx context.Context) []byte {
+	quality := screenshotQuality
+	shot, _ := ask[proto.PageCaptureScreenshotResult](ctx, a, a.watch.tab(), proto.PageCaptureScreenshot{
+		Format: proto.PageCaptureScreenshotFormatJpeg, Quality: &quality, OptimizeForSpeed: true,
+	})
+	return shot.Data
+}
+
+func (a *attempt) filmStep(ctx context.Context, step models.Step) {
+	switch {
+	case !a.job.Film:
+	case len(a.frames) > 0 && (step.Action == models.ActionObserve || step.Action == models.ActionDialog):
+		a.frames = append(a.frames, a.frames[len(a.frames)-1])
+	default:
+		a.frames = append(a.frames, a.screenshot(ctx))
+	}
+}
+
+func (a *attempt) filmFinalPage(ctx context.Context, last look) {
+	if !a.job.Film || len(a.steps) == 0 {
+		return
+	}
+	// The browser would hold the screenshot back until a document came that may never come.
+	if t := a.watch.tab(); locked(a.watch, func() bool { return t.loading != nil }) {
+		t.session.Post(proto.PageStopLoading{})
+	}
+	places := last.places
+	if a.job.WatchImages {
+		places = append(places, a.watch.frames()...)
+	}
+	for i, in := range places {
+		if slices.Index(places, in) == i {
+			_, _ = runIn[struct{}](ctx, a, in, "the page", "outline", arguments{Offending: last.ruling.Offending})
+		}
+	}
+	a.frames = append(a.frames, a.screenshot(ctx))
+}
+
+func (a *attempt) refused() []string {
+	if a.proxy == nil {
+		return nil
+	}
+	return append(a.proxy.Refused(), locked(a.watch, func() []string { return slices.Clone(a.watch.journal.refused) })...)
+}
+
+// timedRequests lists the requests so far. The status of one that the proxy refused is ours, and is left out.
+func (a *attempt) timedRequests() []models.TimedRequest {
+	refused := a.refused()
+	return locked(a.watch, func() []models.TimedRequest {
+		requests := make([]models.TimedRequest, 0, len(a.watch.journal.requests))
+		for _, r := range a.watch.journal.requests {
+			timed := r.TimedRequest
+			if len(refused) > 0 && (slices.Contains(refused, boundary.Endpoint(r.URL)) || slices.Contains(refused, models.Origin(r.URL)) && r.Type == "Document") {
+				timed.Status, timed.Failure = 0, "refused by the network boundary"
+			}
+			if !r.isIcon() {
+				requests = append(requests, timed)
+			}
+		}
+		return requests
+	})
+}
+
+func (a *attempt) recording(result models.Attempt, began time.Time) Recording {
+	timeline := models.Timeline{Steps: a.steps, Requests: a.timedRequests()}
+	a.watch.inspect(func() {
+		timeline.Console, timeline.Dropped = slices.Clone(a.watch.journal.console), a.watch.journal.dropped
+	})
+	for len(a.frames) < len(a.steps) {
+		a.frames = append(a.frames, nil)
+	}
+	return Recording{
+		Attempt: a.secrets.FromAttempt(result), Timeline: a.secrets.FromTimeline(timeline), Frames: a.frames,
+		viewport: a.setup.Viewport, began: began,
+	}
+}
+
+// Trace returns the recording as a trace.zip for Playwright's trace viewer, with all of its frames or only the last.
+func (r Recording) Trace(title string, allFrames bool) ([]byte, error) {
+	frames := slices.Clone(r.Frames)
+	if !allFrames && len(frames) > 0 {
+		clear(frames[:len(frames)-1])
+	}
+	return trace.Zip(trace.Trace{Title: title, Began: r.began, Viewport: r.viewport, Attempt: r.Attempt, Timeline: r.Timeline, Frames: frames})
+}

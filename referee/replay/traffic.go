@@ -1,0 +1,260 @@
+package replay
+
+import (
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"referee/models"
+)
+
+const (
+	// replyPatience is how long a message, or a stream that has just opened, is expected to bring an answer.
+	replyPatience      = time.Second
+	navigationPatience = 2 * time.Second
+	// pollBudget is how long the same request may come again and again before it counts as a poll.
+	pollBudget = 3 * time.Second
+	maxOpen    = 5000
+)
+
+// request is one request of the page, or one hop of a redirect.
+type request struct {
+	models.TimedRequest
+	id      string
+	session proto.TargetSessionID
+	frame   proto.PageFrameID
+	loader  string
+	began   time.Time
+	series  *series
+	// awaited is set while the request belongs to the work of the current step.
+	awaited bool
+	// overdue is set if settling gave up on it.
+	overdue bool
+}
+
+// The browser asks for the icon by itself, so it is no work of the page and no fault of it.
+func (r *request) isIcon() bool {
+	return r.Type == "Other" && strings.Contains(models.PathOf(r.URL), "favicon")
+}
+
+func (r *request) isStream() bool {
+	return r.Type == "WebSocket" || r.Type == "EventSource" || r.MimeType == "text/event-stream" || r.MimeType == "multipart/x-mixed-replace"
+}
+
+// series is the requests or messages that differ only in their numbers: a poll, or a walk through pages.
+type series struct {
+	step  int
+	since time.Time
+	done  int
+	// poll is set once it has outlasted its budget, and endless once one of it has outlasted a whole settling.
+	poll, endless bool
+	// byAction is set if it began with something other than the loading of a page.
+	byAction bool
+}
+
+// traffic knows which of the page's network work the current step has to wait for.
+type traffic struct {
+	ignored []string
+	open    map[string]*request
+	series  map[string]*series
+	// expected has, for each frame about to navigate and each stream that owes a message, when to stop waiting.
+	expected map[string]time.Time
+	step     int
+	byAction bool
+	// activity grows with every change to the awaited work.
+	activity int
+}
+
+func newTraffic(ignored []string) traffic {
+	return traffic{ignored: ignored, open: map[string]*request{}, series: map[string]*series{}, expected: map[string]time.Time{}}
+}
+
+func (t *traffic) nextStep(byAction bool) {
+	t.step++
+	t.byAction = byAction
+}
+
+func (t *traffic) begin(r *request, body string) {
+	if len(t.open) >= maxOpen {
+		return
+	}
+	t.open[r.id] = r
+	switch {
+	case r.isIcon(), r.Type == "Ping", r.Type == "Media", r.Type == "Prefetch", r.Type == "Preflight", r.Type == "CSPViolationReport", t.ignores(r.URL):
+	case r.isStream():
+		if t.counts(t.seriesOf(seriesKey(r, ""))) {
+			t.expect(r.id, replyPatience)
+		}
+	case r.loader == "" && r.Type != "Fetch" && r.Type != "XHR":
+		// The end of a worker's script is not always reported.
+		t.expect(r.id, replyPatience)
+	case r.Type == "Fetch" || r.Type == "XHR":
+		r.series = t.seriesOf(seriesKey(r, body))
+		r.awaited = t.counts(r.series)
+	default:
+		r.awaited = true
+	}
+	t.touch(r)
+}
+
+func (t *traffic) answered(r *request) {
+	t.touch(r)
+	if r.awaited && r.isStream() {
+		r.awaited = false
+	}
+}
+
+func (t *traffic) end(r *request) {
+	t.touch(r)
+	t.met(r.id)
+	delete(t.open, r.id)
+	if r.series != nil && r.Failure != aborted {
+		r.series.done++
+	}
+}
+
+func (t *traffic) abandon(gone func(*request) bool) {
+	for _, r := range t.open {
+		if gone(r) {
+			t.end(r)
+		}
+	}
+}
+
+func (t *traffic) touch(r *request) {
+	if r.awaited {
+		t.activity++
+	}
+}
+
+func (t *traffic) messageSent(socket string) {
+	r := t.open[socket]
+	if r == nil || t.ignores(r.URL) {
+		return
+	}
+	messages := t.seriesOf(socket)
+	if t.counts(messages) {
+		t.expect(socket, replyPatience)
+	}
+	messages.done++
+}
+
+func (t *traffic) expect(key string, patience time.Duration) {
+	t.expected[key] = time.Now().Add(patience)
+	t.activity++
+}
+
+func (t *traffic) met(key string) {
+	if _, was := t.expected[key]; was {
+		delete(t.expected, key)
+		t.activity++
+	}
+}
+
+// ignores holds each pattern against the URL from its scheme, its host and its path on, with and without its query.
+func (t *traffic) ignores(address string) bool {
+	_, fromHost, _ := strings.Cut(address, "://")
+	_, path, _ := strings.Cut(fromHost, "/")
+	for _, form := range []string{address, fromHost, "/" + path} {
+		bare, _, _ := strings.Cut(form, "?")
+		for _, pattern := range t.ignored {
+			if models.Match(pattern, form) || models.Match(pattern, bare) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+var digits = regexp.MustCompile(`\d+`)
+
+func seriesKey(r *request, body string) string {
+	address, query, _ := strings.Cut(r.URL, "?")
+	parameters, _ := url.ParseQuery(query)
+	return digits.ReplaceAllString(r.Method+address+"?"+strings.Join(slices.Sorted(maps.Keys(parameters)), "&")+body, "0")
+}
+
+func (t *traffic) seriesOf(key string) *series {
+	s := t.series[key]
+	if s == nil {
+		if len(t.series) >= maxOpen {
+			clear(t.series)
+		}
+		s = &series{step: -1, byAction: t.byAction}
+		t.series[key] = s
+	}
+	if s.step != t.step {
+		s.step, s.since, s.done = t.step, time.Now(), 0
+	}
+	return s
+}
+
+// counts says whether one more of a series is work of this step. The first two always are, even of a known poll,
+// since a step may ask for the very thing that the page also polls.
+func (t *traffic) counts(s *series) bool {
+	if s.done >= 2 && time.Since(s.since) > pollBudget {
+		s.poll = true
+	}
+	return !s.endless && (!s.poll || s.done < 2)
+}
+
+// awaitedRequests lists what the step still waits for. A fetch that has been answered counts only while it is read.
+func (t *traffic) awaitedRequests(reading []string) []*request {
+	var awaited []*request
+	for _, r := range t.open {
+		if r.awaited && (r.Type != "Fetch" || r.Status == 0 || slices.Contains(reading, r.URL)) {
+			awaited = append(awaited, r)
+		}
+	}
+	return awaited
+}
+
+// expectedUntil is when the last expectation lapses, or the zero time if there is none.
+func (t *traffic) expectedUntil() time.Time {
+	var last time.Time
+	for key, until := range t.expected {
+		if time.Now().After(until) {
+			delete(t.expected, key)
+		} else if until.After(last) {
+			last = until
+		}
+	}
+	return last
+}
+
+// giveUp stops waiting for what is open, and for its like in later steps.
+func (t *traffic) giveUp(reading []string) {
+	for _, r := range t.awaitedRequests(reading) {
+		r.awaited, r.overdue = false, true
+		if r.series != nil {
+			r.series.endless = true
+		}
+	}
+}
+
+// background describes the network work that goes on, but that settling does not wait for.
+type background struct {
+	streaming bool
+	// inFlight is set while a poll is waiting for its answer.
+	inFlight bool
+	// repeating is set if a request has come several times in this step, and byAction if no page load began that.
+	repeating, byAction bool
+}
+
+func (t *traffic) background() (b background) {
+	for _, r := range t.open {
+		b.streaming = b.streaming || (r.isStream() && !t.ignores(r.URL))
+		b.inFlight = b.inFlight || (r.series != nil && r.series.poll && !r.series.endless && r.Status == 0)
+	}
+	for _, s := range t.series {
+		if s.step == t.step && s.done >= 2 {
+			b.repeating, b.byAction = true, b.byAction || s.byAction
+		}
+	}
+	return b
+}

@@ -1,0 +1,154 @@
+package replay
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/go-rod/rod/lib/cdp"
+	"github.com/go-rod/rod/lib/proto"
+
+	"referee/models"
+	"referee/referee/replay/internal/chromium"
+	"referee/referee/replay/internal/secrets"
+)
+
+// watcher follows a context through its events, and answers those that cannot wait: new tabs, dialogs, paused requests.
+type watcher struct {
+	job     Job
+	account models.Account
+	secrets *secrets.Set
+	abort   context.CancelCauseFunc
+	changed chan struct{}
+
+	mu      sync.Mutex
+	setup   models.Setup
+	began   time.Time
+	step    int
+	tabs    []*tab
+	current *tab
+	workers map[proto.TargetSessionID]chromium.Session
+	traffic traffic
+	journal journal
+	// answer is for the next dialog.
+	answer *proto.PageHandleJavaScriptDialog
+	drag   *proto.InputDragData
+	// seeding answers every navigation with an empty page, to put an account's storage in place.
+	seeding bool
+}
+
+func newWatcher(job Job, setup models.Setup, account models.Account, known *secrets.Set) *watcher {
+	return &watcher{
+		job: job, setup: setup, account: account, secrets: known, began: time.Now(), changed: make(chan struct{}, 1),
+		workers: map[proto.TargetSessionID]chromium.Session{}, traffic: newTraffic(job.Project.IgnoreRequests),
+	}
+}
+
+// inspect runs a function under the lock.
+func (w *watcher) inspect(use func()) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	use()
+}
+
+// update runs a change under the lock, and wakes the attempt if it is waiting for one.
+func (w *watcher) update(change func()) {
+	w.inspect(change)
+	select {
+	case w.changed <- struct{}{}:
+	default:
+	}
+}
+
+// await returns once a test, which runs under the lock, is true.
+func (w *watcher) await(ctx context.Context, test func() bool) error {
+	for !locked(w, test) {
+		select {
+		case <-w.changed:
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+	return nil
+}
+
+func locked[T any](w *watcher, read func() T) T {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return read()
+}
+
+// startRecording forgets what the login did.
+func (w *watcher) startRecording() {
+	w.update(func() { w.began, w.journal = time.Now(), journal{} })
+}
+
+func (w *watcher) noteStep(step int) { w.update(func() { w.step = step }) }
+
+func (w *watcher) elapsedMS() float64 { return locked(w, w.nowMS) }
+
+func (w *watcher) nowMS() float64 { return float64(time.Since(w.began).Microseconds()) / 1000 }
+
+// Attached implements chromium.Listener.
+func (w *watcher) Attached(session chromium.Session, target chromium.Target) {
+	w.update(func() {
+		switch {
+		case target.Type == "page":
+			w.tabOpened(session, target)
+		case strings.HasSuffix(target.Type, "worker"):
+			w.workers[session.GetSessionID()] = session
+			session.Post(w.workerCommands(target)...)
+		}
+	})
+}
+
+// Detached implements chromium.Listener.
+func (w *watcher) Detached(session proto.TargetSessionID) {
+	w.update(func() {
+		delete(w.workers, session)
+		w.tabClosed(session)
+		w.traffic.abandon(func(r *request) bool { return r.session == session })
+	})
+}
+
+// Event implements chromium.Listener.
+func (w *watcher) Event(session proto.TargetSessionID, method string, params json.RawMessage) {
+	w.update(func() {
+		from := w.tabOf(session)
+		switch domain, _, _ := strings.Cut(method, "."); {
+		case domain == "Network":
+			w.networkEvent(session, method, params)
+		case method == "Fetch.requestPaused":
+			decode(params, func(paused pausedRequest) { w.requestPaused(session, paused) })
+		case method == "Runtime.consoleAPICalled":
+			decode(params, w.consoleCalled)
+		case method == "Runtime.exceptionThrown":
+			decode(params, w.exceptionThrown)
+		case method == "Runtime.exceptionRevoked":
+			decode(params, func(revoked proto.RuntimeExceptionRevoked) { w.journal.revoke(revoked.ExceptionID) })
+		case from == nil:
+		case method == chromium.EventPostFailed:
+			decode(params, w.postFailed)
+		default:
+			w.tabEvent(from, method, params)
+		}
+	})
+}
+
+// postFailed ends an attempt whose setup the browser refuses. Other posted commands may lose a race with the page.
+func (w *watcher) postFailed(refusal cdp.Error) {
+	if lower := strings.ToLower(refusal.Message); strings.HasPrefix(lower, "invalid") &&
+		(strings.Contains(lower, "timezone") || strings.Contains(lower, "locale") || strings.Contains(lower, "characters")) {
+		w.abort(blocked(models.CauseUnusable, "the browser refuses the setup: %s", refusal.Message))
+	}
+}
+
+// decode hands an event to its handler. Our own small types outlast changes of the protocol that rod's would not.
+func decode[Event any](params json.RawMessage, handle func(Event)) {
+	var event Event
+	if json.Unmarshal(params, &event) == nil {
+		handle(event)
+	}
+}
