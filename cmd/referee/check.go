@@ -1,0 +1,42 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"referee/referee/bundle"
+)
+
+func checkCommand() *cobra.Command {
+	var flags judgingFlags
+	command := &cobra.Command{
+		Use:   "check FILE...",
+		Short: "Replay and judge findings, with no server and no database",
+		Long: `Replay each bundle in clean browser contexts, and print its verdict. Rules are scored at their priors.
+
+A FILE is JSON, JSON Lines or YAML with any number of bundles, a folder of such files, or - for standard input.
+REFEREE_BROWSER names the browser to use.
+
+Exit code, the first that applies:
+  2  some input was bad (the other bundles are still judged)
+  1  some finding that was not rejected passed the bar, or is critical
+  3  some finding could not be judged
+  0  otherwise`,
+		Example: `  referee check finding.yaml --base-url http://localhost:3000
+  referee check findings/ --project project.yaml --out evidence --junit report.xml`,
+		Args: needsFiles,
+		RunE: func(command *cobra.Command, paths []string) error {
+			project, err := bundle.LoadProject(flags.project, flags.baseURL)
+			if err != nil {
+				printFaults(command.ErrOrStderr(), flags.project, 0, err)
+				return exitError{code: exitBadInput}
+			}
+			session, err := startJudging(command, flags, project)
+			if err != nil {
+				return err
+			}
+			return session.judgeAll(command.Context(), readFindings(session, command.InOrStdin(), paths))
+		},
+	}
+	flags.declare(command)
+	return command
+}
