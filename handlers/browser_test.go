@@ -1,0 +1,148 @@
+package handlers_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"referee/models"
+	"referee/referee/judge"
+	"referee/referee/refereetest"
+	"referee/views"
+	"referee/web/browsertest"
+)
+
+func TestInABrowser(t *testing.T) {
+	t.Parallel()
+	browser := browsertest.Start(t)
+	for name, test := range map[string]func(*testing.T, shop, *browsertest.Tab){
+		"decisions change the next score": decisionsChangeTheNextScore,
+		"hostile text stays text":         hostileTextStaysText,
+		"a ticket is copied":              aTicketIsCopied,
+		"verdicts appear with no reload":  verdictsAppearWithNoReload,
+	} {
+		t.Run(name, func(t *testing.T) {
+			shop, tab := startShop(t), browser.NewTab(t)
+			tab.Open(shop.SignInURL(t, models.RoleReviewer))
+			test(t, shop, tab)
+		})
+	}
+}
+
+func decisionsChangeTheNextScore(t *testing.T, shop shop, tab *browsertest.Tab) {
+	shop.judged(t, "cart")
+	shop.judged(t, "search")
+	tab.DisableScripts()
+	tab.Follow("Approval queue")
+	if loaded := tab.Eval(`typeof htmx`); loaded != "undefined" {
+		t.Fatal("the page's scripts still run")
+	}
+
+	tab.Follow("The cart throws")
+	tab.Sees("#score", "0.56")
+	tab.Follow("Won’t fix")
+	tab.Follow("Undo")
+	tab.Sees(".banner", "Undone. The precision of no-js-error rose from 0.583 to 0.70.")
+	tab.Fill("note", "Seen by a customer too")
+	tab.Follow("Approve")
+	tab.Sees(".banner", "Approved. The precision of no-js-error rose from 0.70 to 0.75.")
+	tab.Sees("main", "Seen by a customer too")
+	tab.Sees("main", "This project has no Jira configured")
+	tab.Sees(".code", "The cart throws")
+
+	tab.Follow("Next in the queue")
+	tab.Sees("h1", "The search throws")
+	tab.Follow("False positive")
+	tab.Sees(".banner", "fell from 0.75 to 0.642.")
+	tab.Follow("Filed")
+	tab.Sees(".finding-row", "The cart throws")
+	tab.Follow("Dismissed")
+	tab.Sees(".finding-row", "The search throws")
+
+	next := shop.judged(t, "account")
+	if want := (1 + 5*0.7) / (2 + 5); math.Abs(next.Score.Precision-want) > 1e-9 {
+		t.Errorf("the next finding was scored with the precision %v, want %v", next.Score.Precision, want)
+	}
+	tab.Follow("Approval queue")
+	tab.Follow("The account throws")
+	tab.Sees("#score", "0.514")
+	tab.Click("Precision: 1 of 2 confirmed")
+	tab.Sees("#score", "(1 + 5 × 0.70) / (2 + 5)")
+}
+
+func hostileTextStaysText(t *testing.T, shop shop, tab *browsertest.Tab) {
+	hostile := func(place string) string {
+		return `</title></textarea></code>"'><b data-injected hx-get="/">` + place + `</b><script>window.injected = 1</script>`
+	}
+	shop.replayer.Follow(func(context.Context, judge.Case) models.Run {
+		run := refereetest.Run("RRB")
+		run.Attempts[0].URL = refereetest.BaseURL + "/" + hostile("address")
+		run.Attempts[0].Observed = models.Values{"items": models.Texts(hostile("value"), hostile("value"))}
+		run.Attempts[0].Signals = []models.Signal{{Kind: models.SignalConsoleError, Text: hostile("console")}}
+		run.Attempts[2].Message = hostile("message")
+		return run
+	})
+	bundle, err := json.Marshal(models.Bundle{
+		Title: hostile("title"), Description: hostile("description"), Source: "<i data-injected>finder", Rule: "no-duplicates",
+		Steps:   []models.Step{{Action: models.ActionGoto, URL: "/"}, {Action: models.ActionFill, Selector: "input", Value: hostile("step")}},
+		Observe: models.Observations{"items": {Selector: ".name", As: models.AsTexts}},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	finding := shop.Judged(t, "shop", string(bundle))
+	wantOnlyText := func() {
+		t.Helper()
+		if injected := tab.Eval(`document.querySelectorAll("[data-injected], body script").length + (window.injected ?? 0)`); injected != "0" {
+			t.Errorf("text became markup on %s", tab.Eval("location.pathname"))
+		}
+	}
+
+	tab.Follow("Suspects")
+	tab.Sees(".finding-title", hostile("title"))
+	wantOnlyText()
+
+	tab.Open(shop.URL + views.FindingURL(finding.ID))
+	tab.Fill("note", hostile("note"))
+	tab.Follow("Approve")
+	tab.Click("Attempt 3")
+	for _, place := range []string{"title", "description", "address", "console", "message", "note"} {
+		tab.Sees("main", hostile(place))
+	}
+	tab.Sees("#seen mark", fmt.Sprintf("%q", hostile("value")))
+	tab.Sees(".steps", fmt.Sprintf("%q", hostile("step")))
+	wantOnlyText()
+}
+
+func verdictsAppearWithNoReload(t *testing.T, shop shop, tab *browsertest.Tab) {
+	tab.Sees(".empty", "Submit the first finding")
+	shop.judged(t, "cart")
+	tab.Sees(".finding-row", "The cart throws")
+	tab.Sees("#nav [aria-current] .number", "1")
+	shop.judged(t, "search")
+	tab.Sees(".finding-row", "The search throws")
+}
+
+func aTicketIsCopied(t *testing.T, shop shop, tab *browsertest.Tab) {
+	browser := tab.Page.Browser()
+	err := proto.BrowserGrantPermissions{BrowserContextID: browser.BrowserContextID, Permissions: []proto.BrowserPermissionType{
+		proto.BrowserPermissionTypeClipboardReadWrite, proto.BrowserPermissionTypeClipboardSanitizedWrite,
+	}}.Call(browser)
+	if err != nil {
+		t.Fatal(err)
+	}
+	id := shop.judged(t, "cart").ID
+	tab.Open(shop.URL + views.FindingURL(id))
+	tab.Follow("Approve")
+	tab.Click("Copy as Markdown")
+	tab.Sees("[data-copy]", "Copied")
+	want, err := shop.Service.TicketMarkdown(t.Context(), id)
+	if got := tab.Eval(`navigator.clipboard.readText()`); err != nil || got != strings.TrimSpace(want) {
+		t.Errorf("the clipboard holds %q, want %q (%v)", got, want, err)
+	}
+}
