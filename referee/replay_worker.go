@@ -54,15 +54,16 @@ func (s *Service) tryRun(ctx context.Context, job replayJob, run models.FindingR
 	switch {
 	case err == nil:
 		made.check = c.Check
-		made.attempts = s.replayer.Replay(ctx, c, judge.Options{
+		made.attempts, err = s.replayer.Replay(ctx, c, judge.Options{
 			Keep:     s.keepEvidence(made.evidenceFolder),
 			Progress: func(sofar models.Run) { s.showProgress(ctx, finding.Project, run, sofar) },
 		})
-	case models.KindOf(err) != "":
-		// Only a person can mend this, so it is shown on the finding, like any other failure on our side.
-		made.attempts.Attempts = []models.Attempt{{Result: models.ResultError, Message: err.Error()}}
-	default:
+	case models.KindOf(err) == "":
 		return err
+	}
+	if err != nil {
+		// Only a person can mend a lost key or a full disk, so it is shown on the finding, like any other failure on our side.
+		made.attempts = models.Run{Attempts: []models.Attempt{{Result: models.ResultError, Message: err.Error()}}}
 	}
 	if ctx.Err() != nil {
 		s.discardEvidence(ctx, made.evidenceFolder)

@@ -18,7 +18,7 @@ import (
 
 // Replayer makes the attempts of one run. A judge.Judge is one.
 type Replayer interface {
-	Replay(ctx context.Context, c judge.Case, options judge.Options) models.Run
+	Replay(ctx context.Context, c judge.Case, options judge.Options) (models.Run, error)
 }
 
 // EvidenceStore keeps files by keys that are paths with slashes.

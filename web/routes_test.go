@@ -35,7 +35,9 @@ func TestEveryRouteAsEveryone(t *testing.T) {
 
 	for _, row := range web.Rows(web.Config{Store: server.Store, Service: server.Service, Access: server.Access}) {
 		t.Run(row.Method+" "+row.Path, func(t *testing.T) {
-			try := func(client webtest.Client) webtest.Response { return client.Do(t, row.Method, fill.Replace(row.Path), "") }
+			try := func(client webtest.Client) webtest.Response {
+				return client.Do(t, row.Method, fill.Replace(row.Path), "")
+			}
 			if isPublic(row.Path) != row.Public {
 				t.Fatalf("public is %t", row.Public)
 			}

@@ -17,16 +17,16 @@ import (
 // markupKeeper keeps HTML under every kind of name, as the steps of its first attempt.
 type markupKeeper struct{}
 
-func (markupKeeper) Replay(ctx context.Context, _ judge.Case, options judge.Options) models.Run {
+func (markupKeeper) Replay(ctx context.Context, _ judge.Case, options judge.Options) (models.Run, error) {
 	run := refereetest.Run("RRR")
 	for _, name := range []string{"a.jpg", "a.json", "a.zip", "a.html", "a.svg"} {
 		key, err := options.Keep(ctx, name, []byte("<!doctype html><h1>A page</h1>"))
 		if err != nil {
-			return refereetest.Run("E")
+			return models.Run{}, err
 		}
 		run.Attempts[0].Evidence.Steps = append(run.Attempts[0].Evidence.Steps, key)
 	}
-	return run
+	return run, nil
 }
 
 func TestEvidenceIsNeverAPageNorAnotherFindings(t *testing.T) {

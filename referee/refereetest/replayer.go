@@ -34,7 +34,7 @@ func (r *Replayer) Always(marks string) {
 }
 
 // Replay makes one run.
-func (r *Replayer) Replay(ctx context.Context, c judge.Case, options judge.Options) models.Run {
+func (r *Replayer) Replay(ctx context.Context, c judge.Case, options judge.Options) (models.Run, error) {
 	r.mu.Lock()
 	script := r.script
 	r.mu.Unlock()
@@ -50,10 +50,10 @@ func (r *Replayer) Replay(ctx context.Context, c judge.Case, options judge.Optio
 		}
 	}
 	if err != nil {
-		return models.Run{Attempts: []models.Attempt{{Result: models.ResultError, Message: err.Error()}}}
+		return models.Run{}, err
 	}
 	options.Progress(run)
-	return run
+	return run, nil
 }
 
 // Run builds a run on the page /cart with an attempt for each mark: R reproduced, H held, B blocked, E error.
