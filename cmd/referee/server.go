@@ -1,0 +1,158 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"referee/models"
+	"referee/models/localpg"
+	"referee/referee"
+	"referee/referee/access"
+	"referee/referee/evidence"
+	"referee/referee/judge"
+	"referee/referee/replay"
+	"referee/web"
+)
+
+const (
+	// At shutdown, requests get requestGrace to end. Then those that only wait are told to answer.
+	requestGrace  = time.Second
+	shutdownLimit = 10 * time.Second
+)
+
+// server is the dashboard, the API and the workers, wired together. Open it, run it, and close it.
+type server struct {
+	// url is the public URL, with no slash at its end.
+	url     string
+	db      database
+	service *referee.Service
+	access  *access.Service
+
+	logger   *slog.Logger
+	listener net.Listener
+	handler  http.Handler
+	// pool is nil when there are no workers.
+	pool *replay.Pool
+}
+
+// openServer gets everything ready that can fail, the quickest first. Connections wait until run is called.
+func openServer(ctx context.Context, settings serverSettings, logs io.Writer) (*server, error) {
+	if err := settings.check(); err != nil {
+		return nil, err
+	}
+	s := &server{logger: slog.New(slog.NewTextHandler(logs, &slog.HandlerOptions{Level: settings.logLevel}))}
+	if err := s.open(ctx, settings); err != nil {
+		return nil, errors.Join(err, s.close())
+	}
+	return s, nil
+}
+
+func (s *server) open(ctx context.Context, settings serverSettings) (err error) {
+	if s.listener, err = listen(ctx, settings.listen); err != nil {
+		return err
+	}
+	s.url = cmp.Or(models.Origin(settings.publicURL), localURL(s.listener))
+
+	config := referee.Config{Workers: settings.workers, PublicURL: s.url, Logger: s.logger}
+	if settings.workers > 0 {
+		if s.pool, err = replay.NewPool(replay.Config{Browser: os.Getenv("REFEREE_BROWSER"), Slots: settings.workers}); err != nil {
+			return err
+		}
+		config.Replayer = judge.New(s.pool)
+	}
+	if s.db, err = openDatabase(ctx, settings.storageSettings, localpg.Start); err != nil {
+		return err
+	}
+	config.Store = s.db.Store
+	if config.Evidence, err = evidence.NewFolder(filepath.Join(settings.data, "evidence")); err != nil {
+		return fmt.Errorf("%w; choose another data folder with --data", err)
+	}
+	if config.Key, err = referee.LoadKey(settings.data, os.Getenv("REFEREE_SECRET_KEY")); err != nil {
+		return err
+	}
+	if s.service, err = referee.New(config); err != nil {
+		return err
+	}
+	s.access = access.New(s.db.Store)
+	s.handler, err = web.New(web.Config{Store: s.db.Store, Service: s.service, Access: s.access, PublicURL: s.url, Logger: s.logger})
+	return err
+}
+
+// run serves and replays until ctx ends, and then drains.
+func (s *server) run(ctx context.Context) error {
+	requests, hurry := context.WithCancel(context.WithoutCancel(ctx))
+	defer hurry()
+	front := &http.Server{
+		Handler:           s.handler,
+		BaseContext:       func(net.Listener) context.Context { return requests },
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       time.Minute,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    64 << 10,
+		ErrorLog:          slog.NewLogLogger(s.logger.Handler(), slog.LevelWarn),
+	}
+
+	parts, ctx := errgroup.WithContext(ctx)
+	parts.Go(func() error { return s.service.Work(ctx) })
+	parts.Go(func() error {
+		if err := front.Serve(s.listener); !errors.Is(err, http.ErrServerClosed) {
+			return fmt.Errorf("serving: %w", err)
+		}
+		return nil
+	})
+	parts.Go(func() error {
+		<-ctx.Done()
+		s.logger.Info("shutting down")
+		defer time.AfterFunc(requestGrace, hurry).Stop()
+		limit, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownLimit)
+		defer cancel()
+		if front.Shutdown(limit) != nil {
+			return front.Close()
+		}
+		return nil
+	})
+	return parts.Wait()
+}
+
+// close ends the database and the browser. Call it after run has returned.
+func (s *server) close() error {
+	if s.listener != nil {
+		s.listener.Close() // Serving, if it came to that, has closed it already.
+	}
+	if s.pool != nil {
+		s.pool.Close()
+	}
+	return s.db.close()
+}
+
+func listen(ctx context.Context, address string) (net.Listener, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	if errors.Is(err, syscall.EADDRINUSE) {
+		return nil, fmt.Errorf("%s is in use; stop the program that has it, or choose another port with --listen", address)
+	}
+	if failed, ok := errors.AsType[*net.OpError](err); ok {
+		return nil, fmt.Errorf("cannot listen on %s (%w); choose another address with --listen", address, failed.Err)
+	}
+	return listener, err
+}
+
+// localURL reaches the listener from this machine.
+func localURL(listener net.Listener) string {
+	address := *listener.Addr().(*net.TCPAddr)
+	if address.IP.IsUnspecified() {
+		address.IP = net.IPv4(127, 0, 0, 1)
+	}
+	return "http://" + address.String()
+}

@@ -1,0 +1,120 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"log/slog"
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"referee/models"
+)
+
+const defaultListen = "127.0.0.1:8080"
+
+// storageSettings say where Referee keeps things.
+type storageSettings struct {
+	data, databaseURL string
+}
+
+// serverSettings are those of the commands that run the server.
+type serverSettings struct {
+	storageSettings
+	listen, publicURL string
+	workers           int
+	logLevel          slog.Level
+}
+
+func (s *storageSettings) declare(flags *pflag.FlagSet) {
+	flags.StringVar(&s.data, "data", defaultDataFolder(), "keep the evidence, the key and the private database in `DIR`")
+	flags.StringVar(&s.databaseURL, "database-url", "", "use the PostgreSQL at this `URL`, and start no private one")
+}
+
+func (s *serverSettings) declare(flags *pflag.FlagSet) {
+	s.storageSettings.declare(flags)
+	flags.StringVar(&s.listen, "listen", defaultListen, "listen on `HOST:PORT`; port 0 picks a free one")
+	flags.StringVar(&s.publicURL, "public-url", "", "the `URL` at which users reach the server, if not the one it listens on")
+	flags.IntVar(&s.workers, "workers", min(max(runtime.NumCPU(), 2), 8), "make `N` attempts at once; 0 replays nothing, and needs no browser")
+	flags.TextVar(&s.logLevel, "log-level", slog.LevelInfo, "log from this `LEVEL` up: debug, info, warn or error")
+}
+
+// declareWithVariables adds flags to a command, each with a REFEREE_* variable that stands in when it is not given.
+func declareWithVariables(command *cobra.Command, declare func(*pflag.FlagSet)) {
+	flags := pflag.NewFlagSet(command.Name(), pflag.ContinueOnError)
+	declare(flags)
+	flags.VisitAll(func(flag *pflag.Flag) { flag.Usage += " [$" + variableOf(flag) + "]" })
+	command.Flags().AddFlagSet(flags)
+
+	// Variables are no flag's default, or --help would print the secrets among them.
+	command.PreRunE = func(*cobra.Command, []string) error {
+		var faults []models.Fault
+		flags.VisitAll(func(flag *pflag.Flag) {
+			value := os.Getenv(variableOf(flag))
+			if !flag.Changed && value != "" && flag.Value.Set(value) != nil {
+				faults = append(faults, models.Fault{
+					Field:   variableOf(flag),
+					Message: fmt.Sprintf("%q is no value for --%s; see '%s --help'", value, flag.Name, command.CommandPath()),
+				})
+			}
+		})
+		return badSettings(faults)
+	}
+}
+
+func variableOf(flag *pflag.Flag) string {
+	return "REFEREE_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+}
+
+func (s storageSettings) faults() []models.Fault {
+	if s.data == "" {
+		return []models.Fault{{Field: "--data", Message: "name a folder"}}
+	}
+	return nil
+}
+
+func (s serverSettings) check() error {
+	faults := s.faults()
+	if s.workers < 0 {
+		faults = append(faults, models.Fault{Field: "--workers", Message: fmt.Sprintf("%d is below zero; give 0 or more", s.workers)})
+	}
+	// An empty address would listen on every interface.
+	if !strings.Contains(s.listen, ":") {
+		faults = append(faults, models.Fault{Field: "--listen", Message: fmt.Sprintf("%q has no port; write it as 127.0.0.1:8080", s.listen)})
+	}
+	if s.publicURL != "" && !isOrigin(s.publicURL) {
+		faults = append(faults, models.Fault{Field: "--public-url", Message: "give a scheme and a host but no path, as in https://referee.shop.example"})
+	}
+	return badSettings(faults)
+}
+
+func badSettings(faults []models.Fault) error {
+	if len(faults) == 0 {
+		return nil
+	}
+	return &models.Error{Kind: models.ErrInvalid, Message: "bad settings", Faults: faults}
+}
+
+func isOrigin(address string) bool {
+	parsed, err := url.Parse(address)
+	return err == nil && models.Origin(address) != "" && strings.Trim(parsed.Path, "/") == "" && parsed.RawQuery == ""
+}
+
+// defaultDataFolder is where the platform keeps a user's application data. It is empty for a user with no home.
+func defaultDataFolder() string {
+	var usual string
+	if home, err := os.UserHomeDir(); err == nil && runtime.GOOS == "darwin" {
+		usual = filepath.Join(home, "Library", "Application Support")
+	} else if err == nil {
+		usual = filepath.Join(home, ".local", "share")
+	}
+	if parent := cmp.Or(os.Getenv("XDG_DATA_HOME"), usual); parent != "" {
+		return filepath.Join(parent, "referee")
+	}
+	return ""
+}

@@ -1,0 +1,171 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"referee/cmd/referee/report"
+	"referee/models"
+	"referee/referee/bundle"
+)
+
+func submitCommand() *cobra.Command {
+	var s submission
+	command := &cobra.Command{
+		Use:   "submit SLUG FILE...",
+		Short: "Send findings to the server",
+		Long: `Send each bundle to the project SLUG. Bad bundles are reported, and the others are still sent.
+
+A FILE is anything that check takes. REFEREE_TOKEN must hold an agent's or a lead's token.
+With --wait, the verdicts and the exit code are those of check.`,
+		Example: "  referee submit shop findings/ --wait",
+		Args: func(command *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return errors.New("name a project, and then files of bundles")
+			}
+			return needsFiles(command, args[1:])
+		},
+		RunE: func(command *cobra.Command, args []string) error {
+			s.slug = args[0]
+			if err := s.server.prepare(s.slug); err != nil {
+				return err
+			}
+			s.stdout, s.stderr, s.began = command.OutOrStdout(), command.ErrOrStderr(), time.Now()
+			return s.run(command.Context(), command.InOrStdin(), args[1:])
+		},
+	}
+	command.Flags().BoolVar(&s.wait, "wait", false, "wait for the verdicts, and print them")
+	command.Flags().BoolVar(&s.flags.json, "json", false, "print one JSON finding a line, in input order")
+	declareWithVariables(command, s.server.declare)
+	return command
+}
+
+// submission is one run of submit. It reports and exits as a judging does, but the server is the judge.
+type submission struct {
+	judging
+	server client
+	slug   string
+	wait   bool
+	// accepted are the findings to wait for. All are sent first, so that the server can replay them side by side.
+	accepted []accepted
+}
+
+type accepted struct {
+	place   string
+	finding models.Finding
+}
+
+func (s *submission) run(ctx context.Context, stdin io.Reader, paths []string) error {
+	err := s.sendAll(ctx, stdin, paths)
+	if !s.wait {
+		if err == nil && s.summary.BadInput > 0 {
+			return exitError{code: exitBadInput}
+		}
+		return err
+	}
+	for _, sent := range s.accepted {
+		if err == nil {
+			sent.finding, err = s.await(ctx, sent.finding)
+		}
+		// With no verdict to be had, it is still told which findings the server has taken.
+		s.failure = cmp.Or(s.failure, s.print(sent))
+	}
+	s.failure = cmp.Or(err, s.failure)
+	return s.finish(ctx)
+}
+
+// sendAll goes on past bad input, and stops at a failure that the next bundle would meet too.
+func (s *submission) sendAll(ctx context.Context, stdin io.Reader, paths []string) error {
+	for _, path := range paths {
+		files, err := bundleFiles(path)
+		if err != nil {
+			s.refuse(path, 0, err)
+		}
+		for _, file := range files {
+			if err := s.sendFile(ctx, stdin, file); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *submission) sendFile(ctx context.Context, stdin io.Reader, path string) error {
+	file, data, err := readInput(stdin, path)
+	var entries []bundle.Entry
+	if err == nil {
+		entries, err = bundle.Read(data)
+	}
+	if err != nil {
+		s.refuse(file, 0, err)
+	}
+	for _, entry := range entries {
+		// An empty bundle is sent too, so that the server keeps it among the rejected.
+		if entry.Err != nil && !bundle.IsEmpty(entry.Err) {
+			s.refuse(file, entry.Line, entry.Err)
+			continue
+		}
+		switch err := s.send(ctx, place(file, entry.Line), entry.Bundle); {
+		case models.KindOf(err) == models.ErrInvalid:
+			s.refuse(file, entry.Line, cmp.Or(entry.Err, withoutLines(err)))
+		case err != nil:
+			return fmt.Errorf("stopped at %s: %w", report.Plain(place(file, entry.Line)), err)
+		}
+	}
+	return nil
+}
+
+func (s *submission) send(ctx context.Context, place string, b models.Bundle) error {
+	body, err := json.Marshal(b)
+	if err != nil {
+		return fmt.Errorf("writing the bundle as JSON: %w", err)
+	}
+	finding, err := call[models.Finding](ctx, s.server, http.MethodPost, "/projects/"+s.slug+"/findings", body)
+	if err != nil {
+		return err
+	}
+	if !s.wait {
+		return s.print(accepted{place, finding})
+	}
+	s.accepted = append(s.accepted, accepted{place, finding})
+	return nil
+}
+
+// await also ends at an error on the server's side, such as a site that is down, which the server may retry for long.
+func (s *submission) await(ctx context.Context, finding models.Finding) (models.Finding, error) {
+	for finding.Replaying && finding.Outcome != models.OutcomeError {
+		latest, err := call[models.Finding](ctx, s.server, http.MethodGet, fmt.Sprintf("/findings/%d?wait=2s", finding.ID), nil)
+		if err != nil {
+			return finding, err
+		}
+		finding = latest
+	}
+	return finding, nil
+}
+
+func (s *submission) print(sent accepted) error {
+	finding := sent.finding
+	judged := s.wait && finding.Reason != ""
+	if judged {
+		s.summary.Add(finding.Verdict)
+	} else {
+		s.summary.Skip()
+	}
+	switch {
+	case s.flags.json:
+		return report.JSON(s.stdout, finding)
+	case judged:
+		return report.Text(s.stdout, report.Result{Place: sent.place, Verdict: finding.Verdict, Folder: finding.URL})
+	default:
+		_, err := fmt.Fprintln(s.stdout, report.Plain(fmt.Sprintf("%s  %s  %s", finding.URL, finding.State, finding.Title)))
+		return err
+	}
+}
