@@ -27,7 +27,7 @@ func TestEachVerdictHasItsListAndItsPage(t *testing.T) {
 		finding := shop.judged(t, test.marks)
 		wantPage(t, viewer.Get(t, "/projects/shop/"+test.list), http.StatusOK, finding.Title)
 		page := viewer.Get(t, views.FindingURL(finding.ID))
-		wantPage(t, page, http.StatusOK, finding.Why, finding.Rationale, "goto /"+test.marks, test.says)
+		wantPage(t, page, http.StatusOK, finding.Why, "What happened", "goto /"+test.marks, test.says)
 		if strings.Contains(page.Body, `name="decision"`) {
 			t.Error("a viewer is offered a decision")
 		}

@@ -38,6 +38,18 @@ func TestALongListKeepsItsOffenders(t *testing.T) {
 	}
 }
 
+func TestProseKeepsEveryCharacterButPairedBackticks(t *testing.T) {
+	for text, want := range map[string]string{
+		"At `goto /<a>`: nothing.": "<p>At <code>goto /&lt;a&gt;</code>: nothing.</p>",
+		"It`s odd":                 "<p>It`s odd</p>",
+	} {
+		var got strings.Builder
+		if err := prose(text).Render(t.Context(), &got); err != nil || got.String() != want {
+			t.Errorf("%q became %q (%v), want %q", text, got.String(), err, want)
+		}
+	}
+}
+
 func TestAgo(t *testing.T) {
 	now := time.Date(2026, time.March, 31, 12, 0, 0, 0, time.UTC)
 	for age, want := range map[time.Duration]string{
