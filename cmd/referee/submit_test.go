@@ -31,14 +31,14 @@ func pointAtServer(t *testing.T) (*webtest.Server, *refereetest.Replayer) {
 
 func TestSubmitSendsTheGoodBundlesAndPlacesTheBadOnes(t *testing.T) {
 	pointAtServer(t)
-	writeInput(t, "found/a.yaml", cartBundle+"---\n"+cartBundle+"descripton: x\n---\n"+strings.Replace(cartBundle, "no-js-error", "vat-line", 1))
+	writeInput(t, "found/a.yaml", cartBundle+"---\n"+cartBundle+"notes: x\n---\n"+strings.Replace(cartBundle, "no-js-error", "vat-line", 1))
 	got := runCommand(t, priceBundle("Free rake", "0"), "submit", "shop", "found", "missing.yaml", "-", "--wait", "--json")
 
 	verdicts := got.verdicts(t)
 	if got.code != exitBadInput || len(verdicts) != 2 || verdicts[0].Title != "The cart throws" || verdicts[1].Title != "Free rake" || verdicts[1].K != 3 {
 		t.Errorf("got %+v, want exit code 2 and the two good bundles judged, in order", got)
 	}
-	for _, want := range []string{"found/a.yaml:8: descripton: ", "found/a.yaml:10: rule: ", "missing.yaml: cannot be read"} {
+	for _, want := range []string{"found/a.yaml:8: notes: ", "found/a.yaml:10: rule: ", "missing.yaml: cannot be read"} {
 		if !strings.Contains(got.stderr, want) {
 			t.Errorf("standard error lacks %q:\n%s", want, got.stderr)
 		}
