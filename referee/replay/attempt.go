@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/go-rod/rod/lib/proto"
+
 	"referee/models"
 	"referee/referee/replay/internal/boundary"
 	"referee/referee/replay/internal/chromium"
@@ -109,6 +111,14 @@ func (a *attempt) prepare(ctx context.Context) (err error) {
 	}
 	if err == nil {
 		err = a.watch.await(opening, func() bool { return len(a.watch.tabs) > 0 })
+	}
+	if err == nil {
+		// Commands are handled in order, so this answer means that the tab has been set up.
+		err = send(opening, a, a.watch.tab(), proto.PageGetFrameTree{})
+		a.browser.Flush()
+	}
+	if stopped, known := stopOf(context.Cause(ctx)); known {
+		return stopped
 	}
 	if err != nil {
 		a.browser.CloseIfHung()

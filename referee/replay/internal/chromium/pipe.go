@@ -6,12 +6,10 @@ import (
 	"encoding/json"
 	"io"
 	"sync"
+	"sync/atomic"
 
 	"github.com/go-rod/rod/lib/cdp"
 )
-
-// postedID marks a command whose reply nobody waits for. rod's own ids count up from 1.
-const postedID = -1
 
 // EventPostFailed is the event that a session gets when a posted command fails. Its parameters are a cdp.Error.
 const EventPostFailed = "Referee.postFailed"
@@ -21,6 +19,8 @@ type pipe struct {
 	from    *bufio.Reader
 	writing sync.Mutex
 	to      io.Writer
+	// posted numbers the commands whose replies nobody waits for. It counts down from 0, as rod's own ids count up.
+	posted atomic.Int32
 }
 
 func (p *pipe) Send(message []byte) error {

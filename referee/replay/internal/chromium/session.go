@@ -50,9 +50,10 @@ func (s Session) Call(ctx context.Context, sessionID, method string, params any)
 
 // Post sends commands in order, without waiting for their replies. One that fails comes back as EventPostFailed.
 func (s Session) Post(commands ...proto.Request) {
+	pipe := s.browser.process.pipe
 	for _, command := range commands {
-		message, err := json.Marshal(cdp.Request{ID: postedID, SessionID: string(s.id), Method: command.ProtoReq(), Params: command})
-		if err != nil || s.browser.process.pipe.Send(message) != nil {
+		message, err := json.Marshal(cdp.Request{ID: int(pipe.posted.Add(-1)), SessionID: string(s.id), Method: command.ProtoReq(), Params: command})
+		if err != nil || pipe.Send(message) != nil {
 			s.browser.end(ErrGone)
 			return
 		}
