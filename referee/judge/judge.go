@@ -30,7 +30,16 @@ func (j *Judge) Replay(ctx context.Context, c Case, opts Options) (models.Run, e
 		return models.Run{}, err
 	}
 	t := &trial{judge: j, c: c, opts: opts, rule: rule}
-	if err := t.attemptSideBySide(ctx, score.FirstAttempts); err != nil {
+	pace := opts.pace(t.run())
+	for ; pace == Another; pace = opts.pace(t.run()) {
+		if err := t.attemptSideBySide(ctx, 1); err != nil {
+			return models.Run{}, err
+		}
+	}
+	if pace == Stop {
+		return t.keepEvidence(ctx)
+	}
+	if err := t.attemptSideBySide(ctx, score.FirstAttempts-len(t.recordings)); err != nil {
 		return models.Run{}, err
 	}
 	if t.mayBeThirdParties() {

@@ -42,6 +42,7 @@ func (r *Replayer) Replay(ctx context.Context, c judge.Case, options judge.Optio
 	if script != nil {
 		run = script(ctx, c)
 	}
+	run = paced(run, options.Pace)
 	var screenshot bytes.Buffer
 	err := jpeg.Encode(&screenshot, image.NewGray(image.Rect(0, 0, 16, 9)), nil)
 	for i := range run.Attempts {
@@ -54,6 +55,21 @@ func (r *Replayer) Replay(ctx context.Context, c judge.Case, options judge.Optio
 	}
 	options.Progress(run)
 	return run, nil
+}
+
+// paced cuts a scripted run short where a judge would have been told to stop.
+func paced(run models.Run, pace func(models.Run) judge.Pace) models.Run {
+	for made := 0; pace != nil && made < len(run.Attempts); made++ {
+		sofar := models.Run{Attempts: run.Attempts[:made]}
+		switch pace(sofar) {
+		case judge.Stop:
+			return sofar
+		case judge.Usual:
+			return run
+		case judge.Another:
+		}
+	}
+	return run
 }
 
 // Run builds a run on the page /cart with an attempt for each mark: R reproduced, H held, B blocked, E error.
