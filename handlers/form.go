@@ -19,13 +19,17 @@ import (
 func postedForm(c echo.Context, err error) views.Form {
 	// A form that cannot be read comes back empty.
 	values, _ := c.FormParams()
-	form := views.Form{Values: values}
+	return withFaults(views.Form{Values: values}, err)
+}
+
+// withFaults adds the faults of err to a form, if err is fit for users.
+func withFaults(form views.Form, err error) views.Form {
 	refusal, ok := errors.AsType[*models.Error](err)
 	if !ok {
 		return form
 	}
 	for _, fault := range refusal.Faults {
-		form.Faults = append(form.Faults, placed(fault, values))
+		form.Faults = append(form.Faults, placed(fault, form.Values))
 	}
 	if len(form.Faults) == 0 {
 		form.Faults = []models.Fault{{Message: refusal.Message}}
@@ -33,15 +37,52 @@ func postedForm(c echo.Context, err error) views.Form {
 	return form
 }
 
-// placed moves a fault to where the form can show it: its own field, else the first field within it, else the top.
+// placed moves a fault to where the form can show it: its own field, else the first field within it, else the field
+// that holds it, else the top.
 func placed(fault models.Fault, fields url.Values) models.Fault {
-	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		if name == fault.Field || strings.HasPrefix(name, fault.Field+".") {
+	names := slices.Sorted(maps.Keys(fields))
+	for _, name := range names {
+		if name == fault.Field || isWithin(name, fault.Field) {
 			return models.Fault{Field: name, Message: fault.Message}
+		}
+	}
+	for _, name := range names {
+		if isWithin(fault.Field, name) {
+			part := strings.TrimPrefix(fault.Field[len(name):], ".")
+			if number, found := strings.CutPrefix(part, "["); found {
+				part = "entry " + strings.Replace(number, "]", "", 1)
+			}
+			return models.Fault{Field: name, Message: "in " + part + ": " + fault.Message}
 		}
 	}
 	return models.Fault{Message: fault.String()}
 }
+
+func isWithin(field, outer string) bool {
+	return strings.HasPrefix(field, outer+".") || strings.HasPrefix(field, outer+"[")
+}
+
+// linesIn reads a field that holds one entry a line.
+func linesIn(form *views.Form, name string) []string {
+	var lines []string
+	for line := range strings.Lines(form.Values.Get(name)) {
+		if line = strings.TrimSpace(line); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// wholeIn reads a field as a whole number, or adds a fault to the form.
+func wholeIn(form *views.Form, name string) int {
+	number, err := strconv.Atoi(strings.TrimSpace(form.Values.Get(name)))
+	if err != nil {
+		form.Faults = append(form.Faults, models.Fault{Field: name, Message: "enter a whole number, such as 10"})
+	}
+	return number
+}
+
+func numberText(number float64) string { return strconv.FormatFloat(number, 'f', -1, 64) }
 
 // numberIn reads a field as a number, or adds a fault to the form. Many keypads offer only a decimal comma.
 func numberIn(form *views.Form, name string) float64 {

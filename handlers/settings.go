@@ -5,48 +5,71 @@ import (
 	"net/url"
 	"strconv"
 
+	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
 	"referee/models"
 	"referee/views"
 )
 
-// Settings shows a project's thresholds.
-func (p *Pages) Settings(c echo.Context) error {
+// versionField says which version of the project a form was filled from.
+const versionField = "version"
+
+// settingsTab is a form over a part of the project. A field that is named by its path in the project file, such as
+// jira.url or notify[1].slack, gets that path's faults.
+type settingsTab struct {
+	// path is where a saved form leads, below /projects/{slug}/.
+	path string
+	// fill gives the fields their values.
+	fill func(models.Project) url.Values
+	// read puts the fields into the masked project, and adds a fault to the form for each that it cannot read.
+	read func(*views.Form, *models.Project)
+	view func(views.Shell, views.Form) templ.Component
+}
+
+func (p *Pages) showSettings(c echo.Context, tab settingsTab) error {
 	current, err := p.store.Project(contextOf(c), c.Param("slug"))
 	if err != nil {
 		return err
 	}
-	thresholds := current.Project.Thresholds
-	return p.showThresholds(c, http.StatusOK, views.Form{Values: url.Values{
-		"thresholds.queue": {strconv.FormatFloat(thresholds.Queue, 'f', -1, 64)},
-		"thresholds.file":  {strconv.FormatFloat(thresholds.File, 'f', -1, 64)},
-	}})
+	form := views.Form{Values: tab.fill(current.Project)}
+	form.Values.Set(versionField, strconv.Itoa(current.Version))
+	return p.renderSettings(c, http.StatusOK, tab, form)
 }
 
-// SaveThresholds changes a project's thresholds, or shows the form again with its faults.
-func (p *Pages) SaveThresholds(c echo.Context) error {
-	slug, form := c.Param("slug"), postedForm(c, nil)
-	thresholds := models.Thresholds{Queue: numberIn(&form, "thresholds.queue"), File: numberIn(&form, "thresholds.file")}
-	if len(form.Faults) > 0 {
-		return p.showThresholds(c, http.StatusUnprocessableEntity, form)
-	}
-	_, err := p.service.ChangeProject(contextOf(c), slug, userOf(c).Name, func(project *models.Project) {
-		project.Thresholds = thresholds
-	})
-	if models.KindOf(err) == models.ErrInvalid {
-		return p.showThresholds(c, http.StatusUnprocessableEntity, postedForm(c, err))
-	}
+// saveSettings stores a posted tab as the project's next version, or shows it again with its faults.
+func (p *Pages) saveSettings(c echo.Context, tab settingsTab) error {
+	slug := c.Param("slug")
+	draft, err := p.postedDraft(c, tab)
 	if err != nil {
 		return err
 	}
-	return redirectWith(c, views.ProjectURL(slug, "settings"), views.Notice{Tone: views.ToneGood, Title: "Saved.", Text: "The new thresholds apply from now on."})
+	saved, err := p.service.ReviseProject(contextOf(c), slug, userOf(c).Name, draft.applyTo)
+	if err != nil {
+		return p.refuseSettings(c, draft, err)
+	}
+	notice := views.Notice{Tone: views.ToneGood, Title: "Saved.", Text: "This is version " + strconv.Itoa(saved.Version) + " of the settings."}
+	if saved.Version == draft.appliedTo {
+		notice = views.Notice{Tone: views.ToneNeutral, Title: "Nothing to save.", Text: "The settings were like this already."}
+	}
+	return redirectWith(c, views.ProjectURL(slug, tab.path), notice)
 }
 
-func (p *Pages) showThresholds(c echo.Context, status int, form views.Form) error {
+// refuseSettings shows a draft again with the faults of err, unless err is not the draft's fault.
+func (p *Pages) refuseSettings(c echo.Context, draft *settingsDraft, err error) error {
+	status := http.StatusUnprocessableEntity
+	if kind := models.KindOf(err); kind == models.ErrConflict {
+		status = http.StatusConflict
+	} else if kind != models.ErrInvalid {
+		return err
+	}
+	return p.renderSettings(c, status, draft.tab, withFaults(draft.form, err))
+}
+
+func (p *Pages) renderSettings(c echo.Context, status int, tab settingsTab, form views.Form) error {
 	shell, err := p.shell(c, c.Param("slug"))
 	if err != nil {
 		return err
 	}
-	return render(c, status, views.ThresholdSettings(shell, form))
+	return render(c, status, tab.view(shell, form))
 }

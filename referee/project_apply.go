@@ -43,6 +43,14 @@ func (s *Service) ApplyProject(ctx context.Context, slug string, project models.
 // ChangeProject lets edit change the masked project, and checks the result as a file is checked.
 // Changes that are made at the same time build on one another.
 func (s *Service) ChangeProject(ctx context.Context, slug, actor string, edit func(*models.Project)) (models.ProjectVersion, error) {
+	return s.ReviseProject(ctx, slug, actor, func(current models.ProjectVersion) (models.Project, error) {
+		edit(&current.Project)
+		return current.Project, nil
+	})
+}
+
+// ReviseProject is ChangeProject for a change that depends on the current version, and may be refused.
+func (s *Service) ReviseProject(ctx context.Context, slug, actor string, revise func(models.ProjectVersion) (models.Project, error)) (models.ProjectVersion, error) {
 	var version models.ProjectVersion
 	err := s.store.InTx(ctx, func(tx *store.Store) error {
 		if err := tx.LockProject(ctx, slug); err != nil {
@@ -52,13 +60,11 @@ func (s *Service) ChangeProject(ctx context.Context, slug, actor string, edit fu
 		if err != nil {
 			return err
 		}
-		edit(&current.Project)
-		data, err := projectFile(current.Project)
+		project, err := revise(current)
 		if err != nil {
 			return err
 		}
-		project, err := bundle.ReadProject(data)
-		if err != nil {
+		if project, err = checkedProject(project); err != nil {
 			return err
 		}
 		version, err = s.saveProject(ctx, tx, slug, project, actor)
@@ -96,6 +102,15 @@ func (s *Service) saveProject(ctx context.Context, tx *store.Store, slug string,
 		return models.ProjectVersion{}, err
 	}
 	return next, tx.AddProjectVersion(ctx, next, sealed)
+}
+
+// checkedProject returns a project that has been built in code as it would be read from a file.
+func checkedProject(project models.Project) (models.Project, error) {
+	data, err := projectFile(project)
+	if err != nil {
+		return models.Project{}, err
+	}
+	return bundle.ReadProject(data)
 }
 
 func projectFile(project models.Project) ([]byte, error) {
