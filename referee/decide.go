@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"referee/models"
@@ -42,9 +43,18 @@ func (s *Service) Decide(ctx context.Context, id int64, decision models.Decision
 // Undo withdraws the standing decision, if there is one, and with it an unsent ticket that it made.
 // The finding goes back to where its verdict put it.
 func (s *Service) Undo(ctx context.Context, id int64, actor string) (models.Decided, error) {
+	return s.UndoTakenAt(ctx, id, actor, time.Time{})
+}
+
+// UndoTakenAt is Undo for someone who has seen the decision that was taken at a time, unless that is zero.
+// If another stands by now, it is an error of the kind ErrConflict.
+func (s *Service) UndoTakenAt(ctx context.Context, id int64, actor string, at time.Time) (models.Decided, error) {
 	return s.changeDecision(ctx, id, func(tx *store.Store, finding *models.Finding) error {
 		if finding.Decision == nil {
 			return nil
+		}
+		if standing := finding.Decision; !at.IsZero() && !standing.At.Equal(at) {
+			return models.Errorf(models.ErrConflict, "%s has decided on this finding since (%s), and that decision stands", standing.By, inWords(*standing))
 		}
 		detail := fmt.Sprintf("Undid the decision of %s: %s.", finding.Decision.By, inWords(*finding.Decision))
 		if err := tx.UndoDecision(ctx, finding); err != nil {
