@@ -26,6 +26,7 @@ type Project struct {
 	Observe        Observations       `json:"observe,omitempty"`
 	Rules          []Rule             `json:"rules,omitempty"`
 	Accounts       map[string]Account `json:"accounts,omitempty"`
+	Scan           ScanSettings       `json:"scan,omitzero"`
 	Reset          Reset              `json:"reset,omitzero"`
 	Jira           Jira               `json:"jira,omitzero"`
 	Notify         []Channel          `json:"notify,omitempty"`

@@ -35,3 +35,12 @@ accounts:
       - fill [name=user] "shopper"
       - fill [name=pass] "mulch-and-marigolds"
       - click [data-testid=sign-in]
+
+# What `referee scan` looks at, besides the universal rules and the rules above.
+scan:
+  observe:
+    prices: {selector: "[data-testid=price]", as: numbers}
+    items: {selector: "[data-testid=name]", as: texts}
+    parts: {selector: "[data-testid=part-price]", as: numbers}
+    total: {selector: "[data-testid=total]", as: number}
+  sort: {selector: "[data-testid=sort]", ascending: Lowest price, descending: Highest price}

@@ -22,6 +22,7 @@ func Rules(project models.Project) []models.Rule {
 		rule(models.OracleUniversal, "no-js-error", "The page throws no JavaScript error", "size(js_errors) == 0", nil),
 		rule(models.OracleUniversal, "no-console-error", "The page logs no error to the console", "size(console_errors) == 0", nil),
 		rule(models.OracleUniversal, "no-broken-image", "Every image loads", "size(broken_images) == 0", nil),
+		rule(models.OracleUniversal, "no-broken-link", "Every link leads to a page that exists", "status != 404 && status != 410", nil),
 		rule(models.OracleBusiness, "price-above-zero", "Every price is above zero", "prices.all(price, price > 0)",
 			models.Observations{"prices": numbers}),
 		rule(models.OracleBusiness, "no-duplicates", "No item is listed twice", "unique(items)",

@@ -19,7 +19,7 @@ func (t *trial) attempt(ctx context.Context, cutOffThirdParties bool) (replay.Re
 	job := replay.Job{
 		Project: t.c.Project, Check: t.c.Check, Rule: t.rule.ruling,
 		IsThirdParty: gate.ThirdParties(t.c.Project), CutOffThirdParties: cutOffThirdParties,
-		AllowClientErrors: t.c.Check.Rule.Oracle == models.OracleAgent || t.rule.condition.Reads("status"),
+		AllowClientErrors: t.rule.allowsClientErrors(),
 		WatchImages:       t.rule.reads(string(models.SignalBrokenImage)),
 		Film:              t.opts.Keep != nil,
 	}
@@ -46,4 +46,10 @@ func (t *trial) replayInTurn(ctx context.Context, job replay.Job) (replay.Record
 		defer release()
 	}
 	return t.judge.pool.Replay(ctx, job)
+}
+
+// allowsClientErrors reports whether a goto may answer 4xx. Anyone can make up an address that does not exist, so a
+// broken link has to be followed from a page.
+func (r compiledRule) allowsClientErrors() bool {
+	return r.Oracle == models.OracleAgent || r.condition.Reads("status") && !isBuiltInUniversal(r.Rule)
 }

@@ -10,7 +10,7 @@ import (
 
 // isBuiltInUniversal reports whether the rule is one of those that leave third parties' signals out.
 func isBuiltInUniversal(rule models.Rule) bool {
-	return slices.Contains([]string{"no-server-error", "no-js-error", "no-console-error", "no-broken-image"}, rule.ID)
+	return slices.Contains([]string{"no-server-error", "no-js-error", "no-console-error", "no-broken-image", "no-broken-link"}, rule.ID)
 }
 
 // heldWithoutThirdParties reports whether a failure in every attempt went away with third parties cut off.

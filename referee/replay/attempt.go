@@ -36,6 +36,7 @@ type attempt struct {
 	// early holds what observe steps have read.
 	early        map[string]reading
 	brokenImages []string
+	links        []Link
 	steps        []models.TimedStep
 	frames       [][]byte
 }

@@ -117,6 +117,9 @@ func (a *attempt) lookAtPage(ctx context.Context) (look, error) {
 		return look{}, err
 	}
 	readings, obstacle, err := a.readRemaining(ctx)
+	if err == nil && a.job.Survey {
+		obstacle, err = nil, a.noteLinks(ctx)
+	}
 	if err != nil {
 		return look{}, err
 	}

@@ -23,6 +23,8 @@ type Job struct {
 	WatchImages bool
 	// Film takes a screenshot after every step.
 	Film bool
+	// Survey lists the final page's links, and leaves out an observation that cannot be read instead of blocking on it.
+	Survey bool
 }
 
 // Ruling is what a rule makes of a page.
@@ -42,6 +44,8 @@ type Recording struct {
 	Timeline models.Timeline
 	// Frames has a JPEG for each step of the timeline, or nil where the page gave none. The last is the final page.
 	Frames [][]byte
+	// Links are those of the final page of a survey.
+	Links []Link
 
 	viewport models.Viewport
 	began    time.Time

@@ -87,7 +87,7 @@ func (a *attempt) recording(result models.Attempt, began time.Time) Recording {
 		a.frames = append(a.frames, nil)
 	}
 	return Recording{
-		Attempt: a.secrets.FromAttempt(result), Timeline: a.secrets.FromTimeline(timeline), Frames: a.frames,
+		Attempt: a.secrets.FromAttempt(result), Timeline: a.secrets.FromTimeline(timeline), Frames: a.frames, Links: a.links,
 		viewport: a.setup.Viewport, began: began,
 	}
 }

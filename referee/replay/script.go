@@ -27,7 +27,7 @@ var scripts embed.FS
 
 var commandScript = sync.OnceValue(func() string {
 	var source strings.Builder
-	for _, name := range []string{"visibility", "aria", "query", "pointer", "controls", "reading", "structure", "outline", "commands"} {
+	for _, name := range []string{"visibility", "aria", "query", "pointer", "controls", "reading", "structure", "outline", "links", "commands"} {
 		content, _ := scripts.ReadFile("js/" + name + ".js")
 		source.Write(content)
 	}

@@ -25,6 +25,7 @@ const commands = {
   },
   present: (parts, { hiddenToo }) => void some(parts, hiddenToo ? anyElement : isVisible),
   observe,
+  links,
   brokenImages: (_, { failed = [] }) => brokenImages(failed),
   outline: (_, { offending = {} }) => outline(offending),
   about: () => ({ title: document.title.toWellFormed(), busy: looksBusy() }),

@@ -1,0 +1,88 @@
+package models
+
+import (
+	"cmp"
+	"time"
+)
+
+// ScanSettings bound a project's scans, and tell them what to look at. Zero fields stand for the defaults.
+type ScanSettings struct {
+	// Start are the pages to begin at.
+	Start []string `json:"start,omitempty"`
+	Pages int      `json:"pages,omitempty"`
+	// Depth is the number of links that may lie between a start page and any other.
+	Depth *int `json:"depth,omitempty"`
+	// Rate is the number of visits that may begin in a second.
+	Rate float64 `json:"rate,omitempty"`
+	// Exclude are patterns of the paths to keep off, with or without their queries.
+	Exclude []string `json:"exclude,omitempty"`
+	Account string   `json:"account,omitempty"`
+	// Observe supplies the observations that rules leave open, as a bundle would.
+	Observe   Observations `json:"observe,omitempty"`
+	Sort      SortControl  `json:"sort,omitzero"`
+	SkipRules []string     `json:"skip_rules,omitempty"`
+	// EveryHours and OnDeploy have the server scan by itself.
+	EveryHours int  `json:"every_hours,omitempty"`
+	OnDeploy   bool `json:"on_deploy,omitempty"`
+}
+
+// SortControl is the control that sorts a listing, with the labels of its options for the two price orders.
+type SortControl struct {
+	Selector   string `json:"selector"`
+	Ascending  string `json:"ascending,omitempty"`
+	Descending string `json:"descending,omitempty"`
+}
+
+// WithDefaults fills in the bounds that the settings leave open.
+func (s ScanSettings) WithDefaults() ScanSettings {
+	s.Pages, s.Depth, s.Rate = cmp.Or(s.Pages, 100), cmp.Or(s.Depth, new(3)), cmp.Or(s.Rate, 4)
+	return s
+}
+
+// ScanCoverage says how much of the site a scan has seen, so that finding nothing can be told from looking at nothing.
+type ScanCoverage struct {
+	Pages int `json:"pages"`
+	// Unvisited counts the addresses that were found and not visited: beyond the bounds, or not yet reached.
+	Unvisited int `json:"unvisited"`
+	// Avoided counts the addresses that are excluded, or look as if they sign out or change something.
+	Avoided int `json:"avoided"`
+	// Applied counts the pages that each rule was held against.
+	Applied map[string]int `json:"applied,omitempty"`
+	// Gaps are the first few pages that could not be checked, and GapCount is the number of them all.
+	Gaps     []ScanGap `json:"gaps,omitempty"`
+	GapCount int       `json:"gap_count"`
+}
+
+// ScanGap is a page that a scan could not check, with the reason.
+type ScanGap struct {
+	Page   string `json:"page"`
+	Reason string `json:"reason"`
+}
+
+// ScanTrigger is what asked for a scan.
+type ScanTrigger string
+
+// The triggers of a scan.
+const (
+	ScanOnRequest  ScanTrigger = "request"
+	ScanOnSchedule ScanTrigger = "schedule"
+	ScanOnDeploy   ScanTrigger = "deploy"
+)
+
+// Scan is one crawl by the server.
+type Scan struct {
+	ID          int64        `json:"id"`
+	Project     string       `json:"project"`
+	Trigger     ScanTrigger  `json:"trigger"`
+	Actor       string       `json:"actor,omitempty"`
+	RequestedAt time.Time    `json:"requested_at"`
+	StartedAt   *time.Time   `json:"started_at"`
+	FinishedAt  *time.Time   `json:"finished_at"`
+	Coverage    ScanCoverage `json:"coverage"`
+	// Findings are those that its bundles became, or joined.
+	Findings []int64 `json:"findings"`
+	// Failure says why it ended early. What it had found by then is still judged.
+	Failure string `json:"failure,omitempty"`
+	// Tries counts the workers that have taken it up. Only the latest may write to it.
+	Tries int `json:"-"`
+}
