@@ -42,7 +42,8 @@ type FindingRun struct {
 	ID        int64   `json:"id"`
 	FindingID int64   `json:"-"`
 	Trigger   Trigger `json:"trigger"`
-	// Deploy is the version of the site that it ran on, where that is known.
+	// DeployID is the deploy that was live when its last try began, or 0 before the first. Deploy is that one's version.
+	DeployID    int64     `json:"deploy_id,omitempty"`
 	Deploy      string    `json:"deploy,omitempty"`
 	RequestedAt time.Time `json:"requested_at"`
 	// Failures counts the tries that ended in an error on our side.

@@ -29,7 +29,7 @@ func (s *Service) ReplayAgain(ctx context.Context, id int64, actor string) (mode
 		switch {
 		case err != nil:
 		case !open:
-			run, err = startRun(ctx, tx, finding, models.TriggerManual, "")
+			run, err = startRun(ctx, tx, finding, models.TriggerManual)
 		case run.Failures > 0:
 			err = enqueueTry(ctx, tx, run, time.Time{})
 		default:
@@ -43,8 +43,8 @@ func (s *Service) ReplayAgain(ctx context.Context, id int64, actor string) (mode
 }
 
 // startRun opens a run of a finding that has no open one, with the job that will make it.
-func startRun(ctx context.Context, tx *store.Store, finding *models.Finding, trigger models.Trigger, deploy string) (models.FindingRun, error) {
-	run, err := tx.AddRun(ctx, finding.ID, trigger, deploy)
+func startRun(ctx context.Context, tx *store.Store, finding *models.Finding, trigger models.Trigger) (models.FindingRun, error) {
+	run, err := tx.AddRun(ctx, finding.ID, trigger)
 	if err != nil {
 		return run, err
 	}

@@ -109,7 +109,7 @@ func admit(ctx context.Context, tx *store.Store, report Report, check models.Che
 		Actor: report.Actor, IdempotencyKey: report.IdempotencyKey, Body: report.Body,
 	})
 	if err == nil && emptiness == nil {
-		_, err = startRun(ctx, tx, &finding, models.TriggerSubmission, "")
+		_, err = startRun(ctx, tx, &finding, models.TriggerSubmission)
 	}
 	return finding, err
 }

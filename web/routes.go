@@ -37,5 +37,11 @@ func tokensAndPeople(permission models.Permission) audience {
 }
 
 func (s *server) routes() []route {
-	return slices.Concat(s.healthRoutes(), s.evidenceRoutes(), s.apiRoutes(), s.pageRoutes())
+	return slices.Concat(
+		s.healthRoutes(),
+		s.evidenceRoutes(),
+		s.apiRoutes(),
+		s.pageRoutes(),
+		s.checkingRoutes(),
+	)
 }

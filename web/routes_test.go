@@ -119,7 +119,7 @@ func rolesOf(row web.Row) []models.Role {
 		return []models.Role{"agent", "viewer", "reviewer", "lead"}
 	case ends("/findings"):
 		return []models.Role{"agent", "lead"}
-	case ends("/replay"):
+	case ends("/replay"), ends("/deploys"):
 		return []models.Role{"agent", "reviewer", "lead"}
 	case ends("/decision"), ends("/undo"):
 		return []models.Role{"reviewer", "lead"}

@@ -65,7 +65,7 @@ func runDemo(ctx context.Context, settings serverSettings, stdout, stderr io.Wri
 	}
 	defer func() { err = errors.Join(err, d.close()) }()
 	d.shop, err = shop.Start(shop.Config{
-		Site: listenBeside(settings.listen, 1), Widget: listenBeside(settings.listen, 2), OnDeploy: d.checkAgain,
+		Site: listenBeside(settings.listen, 1), Widget: listenBeside(settings.listen, 2), OnDeploy: d.reportDeploy,
 	})
 	if err != nil {
 		return err
@@ -128,26 +128,11 @@ func (d *demo) applyProject(ctx context.Context) error {
 	return err
 }
 
-// checkAgain replays the findings after a deploy of the shop.
-func (d *demo) checkAgain(ctx context.Context, release shop.Release) error {
-	replayed := 0
-	for query := (models.FindingQuery{Project: demoProject}); ; {
-		page, err := d.db.FindingRows(ctx, query)
-		if err != nil {
-			return err
-		}
-		for _, row := range page.Items {
-			if row.Reason == models.ReasonEmpty || row.State == models.StateDismissed || row.State == models.StateMerged {
-				continue
-			}
-			if _, err := d.service.ReplayAgain(ctx, row.ID, demoActor); err != nil {
-				return err
-			}
-			replayed++
-		}
-		if query.Cursor = page.Next; page.Next == "" {
-			fmt.Fprintf(d.stdout, "\nThe %s shop is live, and %d findings are being replayed against it.\n", release, replayed)
-			return nil
-		}
+// reportDeploy is the shop's deploy hook.
+func (d *demo) reportDeploy(ctx context.Context, release shop.Release) error {
+	deployed, err := d.service.Deploy(ctx, demoProject, string(release), demoActor)
+	if err == nil {
+		fmt.Fprintf(d.stdout, "\nThe %s shop is live, and %d findings are being replayed against it.\n", release, deployed.Checking)
 	}
+	return err
 }

@@ -12,6 +12,7 @@ type runRow struct {
 	ID             int64
 	FindingID      int64
 	Trigger        models.Trigger
+	DeployID       int64
 	Deploy         string
 	RequestedAt    time.Time
 	Failures       int
@@ -23,7 +24,7 @@ type runRow struct {
 
 func (r runRow) model() models.FindingRun {
 	run := models.FindingRun{
-		ID: r.ID, FindingID: r.FindingID, Trigger: r.Trigger, Deploy: r.Deploy, RequestedAt: r.RequestedAt.UTC(),
+		ID: r.ID, FindingID: r.FindingID, Trigger: r.Trigger, DeployID: r.DeployID, Deploy: r.Deploy, RequestedAt: r.RequestedAt.UTC(),
 		Failures: r.Failures, Progress: r.Progress.value, Verdict: r.Verdict.value, EvidenceFolder: r.EvidenceFolder,
 	}
 	if r.FinishedAt != nil {
@@ -33,12 +34,13 @@ func (r runRow) model() models.FindingRun {
 }
 
 // AddRun opens a run. A finding has at most one that is open.
-func (s *Store) AddRun(ctx context.Context, finding int64, trigger models.Trigger, deploy string) (models.FindingRun, error) {
-	row := runRow{FindingID: finding, Trigger: trigger, Deploy: plain(deploy), RequestedAt: s.Now()}
+func (s *Store) AddRun(ctx context.Context, finding int64, trigger models.Trigger) (models.FindingRun, error) {
+	row := runRow{FindingID: finding, Trigger: trigger, RequestedAt: s.Now()}
 	if err := s.db.WithContext(ctx).Table("runs").Create(&row).Error; err != nil {
 		return models.FindingRun{}, fmt.Errorf("opening a run of finding %d: %w", finding, err)
 	}
-	return row.model(), nil
+	err := s.stampDeploy(ctx, &row)
+	return row.model(), err
 }
 
 // OpenRun returns the run of a finding that has no final verdict yet, if there is one.

@@ -18,7 +18,11 @@ func (s *Store) HoldRun(ctx context.Context, run models.FindingRun, term time.Du
 	if result.Error != nil {
 		return false, fmt.Errorf("holding run %d: %w", run.ID, result.Error)
 	}
-	return result.RowsAffected > 0, nil
+	if result.RowsAffected == 0 {
+		return false, nil
+	}
+	// The run may have waited for its turn through a deploy.
+	return true, s.stampDeploy(ctx, &runRow{ID: run.ID, FindingID: run.FindingID})
 }
 
 // RenewHold makes a hold last for another term.

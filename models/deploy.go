@@ -1,0 +1,29 @@
+package models
+
+import "time"
+
+// Deploy is word that a project's site has changed. The zero Deploy stands for the time before the first.
+type Deploy struct {
+	ID      int64  `json:"id"`
+	Project string `json:"project"`
+	// Version is the site's own name for what went live. It may be empty.
+	Version string    `json:"version"`
+	By      string    `json:"by"`
+	At      time.Time `json:"at"`
+}
+
+// Deployed is a deploy with the number of findings that it has had checked again.
+type Deployed struct {
+	Deploy
+	Checking int `json:"checking"`
+}
+
+// The triggers that check a finding again with nobody asking.
+const (
+	TriggerDeploy     Trigger = "deploy"
+	TriggerSchedule   Trigger = "schedule"
+	TriggerTicketDone Trigger = "ticket_done"
+)
+
+// LiveStates lists the states in which a deploy, or the schedule, has a finding checked again.
+func LiveStates() []State { return []State{StateSuspect, StateQueued, StateFiled, StateFixed} }
