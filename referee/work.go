@@ -10,23 +10,26 @@ import (
 
 const (
 	replayQueue = "replay"
+	// errandQueue has the short jobs that need no browser. Every process works it, so that they never wait for a replay.
+	errandQueue   = "errand"
+	errandWorkers = 4
 	// runTimeout is far above the longest honest run, and only ends one that hangs.
 	runTimeout = time.Hour
 )
 
 // Work does the background jobs until ctx ends. A replay that is cut short is made again by the next worker.
 func (s *Service) Work(ctx context.Context) error {
-	if s.workers == 0 {
-		<-ctx.Done()
-		return nil
-	}
 	stop := s.repeat(ctx, holdPulse, s.resumeAbandoned)
 	defer stop()
 	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(s.replay))
+	queues := map[string]river.QueueConfig{errandQueue: {MaxWorkers: errandWorkers}}
+	if s.workers > 0 {
+		queues[replayQueue] = river.QueueConfig{MaxWorkers: s.workers}
+	}
 	return s.store.Work(ctx, river.Config{
 		Workers:    workers,
-		Queues:     map[string]river.QueueConfig{replayQueue: {MaxWorkers: s.workers}},
+		Queues:     queues,
 		JobTimeout: runTimeout,
 		Logger:     slog.New(warningsOnly{s.log.Handler()}),
 	})
