@@ -39,6 +39,19 @@ type RuleStanding struct {
 	Rule
 	Record
 	Precision float64 `json:"precision"`
+	// Off is true if the project has switched the rule off.
+	Off bool `json:"off"`
+	// Probation is true while recent dismissals keep the rule from filing by itself. Only the list of rules has it.
+	Probation bool `json:"probation"`
+	// Earlier has the records of the conditions that the rule had before, newest first. Only the list of rules has it.
+	Earlier []ConditionRecord `json:"earlier,omitempty"`
+}
+
+// ConditionRecord is a rule's record under one of its conditions.
+type ConditionRecord struct {
+	Condition string `json:"condition"`
+	Record
+	LastDecidedAt time.Time `json:"last_decided_at"`
 }
 
 // SourceRecord counts every standing decision on the findings of one source, whatever their rules.

@@ -35,6 +35,10 @@ type Finding struct {
 	Verdict
 	// Replaying is true from the request for a run until its verdict.
 	Replaying bool `json:"replaying"`
+	// SpotCheck offers a suspect to people, so that its rule gets decisions. SpotTurn is its place among the rule's
+	// candidates for that, counted from 1.
+	SpotCheck bool `json:"spot_check"`
+	SpotTurn  int  `json:"-"`
 	// EverReproduced is true if any attempt of any run has reproduced.
 	EverReproduced bool      `json:"-"`
 	Sources        []string  `json:"sources"`
@@ -83,6 +87,7 @@ type FindingRow struct {
 	Outcome   Outcome
 	Grade     Grade
 	Critical  bool
+	SpotCheck bool
 	K         int
 	N         int
 	Score     float64

@@ -25,6 +25,7 @@ type Project struct {
 	Surfaces       []Surface          `json:"surfaces"`
 	Observe        Observations       `json:"observe,omitempty"`
 	Rules          []Rule             `json:"rules,omitempty"`
+	RulesOff       []string           `json:"rules_off,omitempty"`
 	Accounts       map[string]Account `json:"accounts,omitempty"`
 	Scan           ScanSettings       `json:"scan,omitzero"`
 	Reset          Reset              `json:"reset,omitzero"`
@@ -91,6 +92,9 @@ func (p Project) ThresholdsOn(surface Surface) Thresholds {
 		Queue: *cmp.Or(surface.Thresholds.Queue, &p.Thresholds.Queue),
 	}
 }
+
+// SwitchedOff reports whether the project rejects the findings of a rule.
+func (p Project) SwitchedOff(rule string) bool { return slices.Contains(p.RulesOff, rule) }
 
 // Resolve turns an address in a step or a hook into an absolute URL, as a link on the base URL would.
 func (p Project) Resolve(address string) (*url.URL, error) {

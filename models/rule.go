@@ -1,5 +1,7 @@
 package models
 
+import "strings"
+
 // Oracle is the kind of knowledge that says a rule must hold.
 type Oracle string
 
@@ -47,6 +49,15 @@ type Rule struct {
 	Condition string   `json:"condition"`
 	Severity  Severity `json:"severity"`
 	Prior     float64  `json:"prior"`
+}
+
+// RecordedCondition is the condition that the rule's record is kept under: another condition has another record.
+// It is empty for agent judgment, where all the conditions of a source share one.
+func (r Rule) RecordedCondition() string {
+	if r.Oracle == OracleAgent {
+		return ""
+	}
+	return strings.Join(strings.Fields(r.Condition), " ")
 }
 
 // Record counts people's standing decisions on a rule's findings.

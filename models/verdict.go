@@ -18,6 +18,7 @@ type Reason string
 const (
 	ReasonEmpty         Reason = "empty"
 	ReasonError         Reason = "error"
+	ReasonRuleOff       Reason = "rule_off"
 	ReasonMemory        Reason = "memory"
 	ReasonFlakySelector Reason = "flaky_selector"
 	ReasonThirdParty    Reason = "third_party"
@@ -31,6 +32,7 @@ const (
 	ReasonDailyCap      Reason = "daily_cap"
 	ReasonProbation     Reason = "probation"
 	ReasonUnproven      Reason = "unproven"
+	ReasonWaiting       Reason = "waiting"
 )
 
 // Outcome sums up the attempts of a run.

@@ -81,16 +81,16 @@ func (s *Service) changeDecision(ctx context.Context, id int64, work func(*store
 			return err
 		}
 		rule := currentRule(project.Project, finding.Check.Rule)
-		record, err := tx.LockRecord(ctx, finding.Project, rule.ID)
+		record, err := tx.LockRecord(ctx, finding.Project, rule)
 		if err != nil {
 			return err
 		}
-		before = standingOf(rule, record)
+		before = standingOf(project.Project, rule, record)
 		if err := work(tx, finding); err != nil {
 			return err
 		}
-		record, err = tx.Record(ctx, finding.Project, rule.ID)
-		after = standingOf(rule, record)
+		record, err = tx.Record(ctx, finding.Project, rule)
+		after = standingOf(project.Project, rule, record)
 		return err
 	})
 	if err != nil {

@@ -88,8 +88,14 @@ func (s *Service) caseForReplay(ctx context.Context, finding models.Finding) (ju
 	if err != nil {
 		return judge.Case{}, err
 	}
-	record, err := s.store.Record(ctx, finding.Project, check.Rule.ID)
-	return caseOf(project, check, record), err
+	record, err := s.store.Record(ctx, finding.Project, check.Rule)
+	if err != nil {
+		return judge.Case{}, err
+	}
+	c := caseOf(project, check, record)
+	// Known beforehand, a brake spares the replays toward a filing that cannot happen.
+	c.Brake, err = brakeOn(ctx, s.store, finding.Project, c)
+	return c, err
 }
 
 func (s *Service) showProgress(ctx context.Context, project string, run models.FindingRun, sofar models.Run) {

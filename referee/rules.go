@@ -2,6 +2,7 @@ package referee
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"referee/models"
@@ -23,15 +24,34 @@ func (s *Service) Rules(ctx context.Context, slug string) ([]models.RuleStanding
 	if err != nil {
 		return nil, err
 	}
-	var standings []models.RuleStanding
-	for _, rule := range bundle.Rules(project.Project) {
-		standings = append(standings, standingOf(rule, records[rule.ID]))
-	}
+	rules := bundle.Rules(project.Project)
 	for _, id := range agents {
-		rule := bundle.AgentRule(strings.TrimPrefix(id, "agent:"))
-		standings = append(standings, standingOf(rule, records[id]))
+		if !slices.ContainsFunc(rules, func(rule models.Rule) bool { return rule.ID == id }) {
+			rules = append(rules, bundle.AgentRule(strings.TrimPrefix(id, "agent:")))
+		}
+	}
+	standings := make([]models.RuleStanding, len(rules))
+	for i, rule := range rules {
+		record, earlier := splitRecords(rule, records[rule.ID])
+		standings[i] = standingOf(project.Project, rule, record)
+		standings[i].Earlier = earlier
+		if standings[i].Probation, err = onProbation(ctx, s.store, slug, rule, record); err != nil {
+			return nil, err
+		}
 	}
 	return standings, nil
+}
+
+// splitRecords parts the record of a rule's present condition from those of its earlier ones.
+func splitRecords(rule models.Rule, records []models.ConditionRecord) (present models.Record, earlier []models.ConditionRecord) {
+	for _, record := range records {
+		if record.Condition == rule.RecordedCondition() {
+			present = record.Record
+		} else {
+			earlier = append(earlier, record)
+		}
+	}
+	return present, earlier
 }
 
 // RuleOf returns a finding's rule as it stands now, which may differ from what its verdict was based on.
@@ -40,20 +60,20 @@ func (s *Service) RuleOf(ctx context.Context, finding models.Finding) (models.Ru
 	if err != nil {
 		return models.RuleStanding{}, err
 	}
-	record, err := s.store.Record(ctx, finding.Project, finding.Check.Rule.ID)
-	return standingOf(currentRule(project.Project, finding.Check.Rule), record), err
+	record, err := s.store.Record(ctx, finding.Project, finding.Check.Rule)
+	return standingOf(project.Project, currentRule(project.Project, finding.Check.Rule), record), err
 }
 
-// currentRule returns the project's version of a rule, or the rule itself if the project has none.
+// currentRule returns the project's version of a rule, or the rule itself if the project has none with that condition.
 func currentRule(project models.Project, rule models.Rule) models.Rule {
 	for _, current := range bundle.Rules(project) {
-		if current.ID == rule.ID {
+		if current.ID == rule.ID && current.RecordedCondition() == rule.RecordedCondition() {
 			return current
 		}
 	}
 	return rule
 }
 
-func standingOf(rule models.Rule, record models.Record) models.RuleStanding {
-	return models.RuleStanding{Rule: rule, Record: record, Precision: score.Precision(record, rule.Prior)}
+func standingOf(project models.Project, rule models.Rule, record models.Record) models.RuleStanding {
+	return models.RuleStanding{Rule: rule, Record: record, Precision: score.Precision(record, rule.Prior), Off: project.SwitchedOff(rule.ID)}
 }

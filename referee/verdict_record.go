@@ -17,9 +17,6 @@ const (
 // caseOf gathers what bears on a verdict besides the attempts.
 func caseOf(project models.Project, check models.Check, record models.Record) judge.Case {
 	c := judge.Case{Project: project, Check: check, Record: record}
-	if !project.AutoFile {
-		c.Brake = models.ReasonShadow
-	}
 	return c
 }
 
@@ -35,11 +32,14 @@ func (s *Service) record(ctx context.Context, made try) error {
 		if err != nil {
 			return err
 		}
-		record, err := tx.LockRecord(ctx, finding.Project, made.check.Rule.ID)
+		record, err := tx.LockRecord(ctx, finding.Project, made.check.Rule)
 		if err != nil {
 			return err
 		}
-		verdict := judge.Verdict(caseOf(project.Project, made.check, record), made.attempts)
+		verdict, err := brakedVerdict(ctx, tx, finding.Project, caseOf(project.Project, made.check, record), made.attempts)
+		if err != nil {
+			return err
+		}
 		unused, run.EvidenceFolder, run.Verdict = run.EvidenceFolder, made.evidenceFolder, &verdict
 		if verdict.Route == "" {
 			return postpone(ctx, tx, finding, run)

@@ -29,7 +29,7 @@ func (s *Store) Findings(ctx context.Context, query models.FindingQuery) (models
 // FindingRows returns a page of a list. It reads no document, so it stays cheap however large the findings are.
 func (s *Store) FindingRows(ctx context.Context, query models.FindingQuery) (models.Page[models.FindingRow], error) {
 	rows := s.db.WithContext(ctx).Table("findings f").Joins(joinDecision).Joins(joinTicket).Select(`
-		f.id, f.state, f.title, f.rule, f.oracle, f.source, f.route, f.reason, f.outcome, f.grade, f.critical,
+		f.id, f.state, f.title, f.rule, f.oracle, f.source, f.route, f.reason, f.outcome, f.grade, f.critical, f.spot_check,
 		f.k, f.n, f.score, f.seen, f.path, f.screenshot, f.created_at,
 		d.choice, t.key AS ticket_key, t.status AS ticket_status, ` + selectReplaying)
 	page, err := findingPage(rows, query, func(row models.FindingRow) position { return position{row.Critical, row.ID} })

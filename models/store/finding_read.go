@@ -37,6 +37,7 @@ func (w wholeFinding) model() models.Finding {
 	row := w.Columns
 	finding := models.Finding{
 		ID: row.ID, Project: row.Project, State: row.State, Verdict: row.Verdict.value, Check: row.BoundCheck.value,
+		SpotCheck: row.SpotCheck, SpotTurn: row.SpotTurn,
 		Replaying: w.Replaying, EverReproduced: row.EverReproduced, Sources: w.Sources.value,
 		Decision: w.Decision.value, Ticket: w.Ticket.value, DuplicateOf: row.DuplicateOf, CreatedAt: row.CreatedAt.UTC(),
 	}

@@ -176,6 +176,9 @@ func BenchmarkReads(b *testing.B) {
 		measure("rows", func(ctx context.Context) error { _, err := s.FindingRows(ctx, query); return err })
 		measure("finding", func(ctx context.Context) error { _, err := s.Finding(ctx, 1); return err })
 		measure("counts", func(ctx context.Context) error { _, err := s.CountFindings(ctx, "shop"); return err })
-		measure("record", func(ctx context.Context) error { _, err := s.Record(ctx, "shop", "no-js-error"); return err })
+		measure("record", func(ctx context.Context) error {
+			_, err := s.Record(ctx, "shop", models.Rule{ID: "no-js-error"})
+			return err
+		})
 	}
 }

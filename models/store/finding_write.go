@@ -28,6 +28,8 @@ type findingColumns struct {
 	Outcome        models.Outcome
 	Grade          models.Grade
 	Critical       bool
+	SpotCheck      bool
+	SpotTurn       int
 	K, N           int
 	Score          float64
 	Seen           string
@@ -41,6 +43,7 @@ func columnsOf(f models.Finding) findingColumns {
 		CreatedAt: f.CreatedAt, BoundCheck: document[models.Check]{f.Check}, Verdict: document[models.Verdict]{f.Verdict},
 		Title: brief(f.Title), Source: brief(f.Check.Bundle.Source), Rule: plain(f.Rule), Oracle: f.Check.Rule.Oracle,
 		Route: f.Route, Reason: f.Reason, Outcome: f.Outcome, Grade: f.Grade, Critical: f.Critical,
+		SpotCheck: f.SpotCheck, SpotTurn: f.SpotTurn,
 		K: f.K, N: f.N, Score: f.Score.Value, Seen: brief(f.Seen),
 	}
 	if !f.JudgedAt.IsZero() {
@@ -58,6 +61,9 @@ func columnsOf(f models.Finding) findingColumns {
 // that exists, after LockFinding.
 func (s *Store) SaveFinding(ctx context.Context, finding *models.Finding, event models.Event) (err error) {
 	finding.State = finding.Standing()
+	if err := s.markSpotCheck(ctx, finding); err != nil {
+		return err
+	}
 	table := s.db.WithContext(ctx).Table("findings")
 	if finding.ID == 0 {
 		finding.CreatedAt = s.Now()
