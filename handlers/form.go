@@ -4,6 +4,7 @@ import (
 	"errors"
 	"maps"
 	"math"
+	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
@@ -20,6 +21,18 @@ func postedForm(c echo.Context, err error) views.Form {
 	// A form that cannot be read comes back empty.
 	values, _ := c.FormParams()
 	return withFaults(views.Form{Values: values}, err)
+}
+
+// isRefusal reports whether err is about what was posted, so that the form should be shown again.
+func isRefusal(err error) bool {
+	return models.KindOf(err) == models.ErrInvalid || models.KindOf(err) == models.ErrConflict
+}
+
+func refusalStatus(err error) int {
+	if models.KindOf(err) == models.ErrConflict {
+		return http.StatusConflict
+	}
+	return http.StatusUnprocessableEntity
 }
 
 // withFaults adds the faults of err to a form, if err is fit for users.

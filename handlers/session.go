@@ -14,21 +14,21 @@ import (
 
 // SignInForm asks for a password, or says how to make the first account.
 func (p *Pages) SignInForm(c echo.Context) error {
-	needsLead, err := p.access.NeedsFirstLead(contextOf(c))
+	hasPasswords, err := p.store.HasPasswords(contextOf(c))
 	if err != nil {
 		return err
 	}
-	if needsLead {
+	if !hasPasswords && p.access.ProviderName() == "" {
 		return render(c, http.StatusOK, views.NoLeadYet())
 	}
-	return render(c, http.StatusOK, views.SignIn(views.Form{Values: url.Values{"next": {c.QueryParam("next")}}}))
+	return render(c, http.StatusOK, views.SignIn(views.Form{Values: url.Values{"next": {c.QueryParam("next")}}}, p.access.ProviderName()))
 }
 
 // SignIn checks a password, and goes on to the page that the person had asked for.
 func (p *Pages) SignIn(c echo.Context) error {
 	session, err := p.access.SignIn(contextOf(c), c.FormValue("email"), c.FormValue("password"), c.RealIP())
 	if models.KindOf(err) == models.ErrUnauthorized {
-		return render(c, http.StatusUnauthorized, views.SignIn(postedForm(c, err)))
+		return render(c, http.StatusUnauthorized, views.SignIn(postedForm(c, err), p.access.ProviderName()))
 	}
 	if err != nil {
 		return err
@@ -81,10 +81,7 @@ func (p *Pages) CreateFirstLead(c echo.Context) error {
 
 // isSignedIn is for public routes, whose requests carry no principal.
 func (p *Pages) isSignedIn(c echo.Context) bool {
-	cookie, err := c.Cookie(access.CookieName)
-	if err == nil {
-		_, err = p.access.BySession(contextOf(c), cookie.Value)
-	}
+	_, err := p.person(c)
 	return err == nil
 }
 

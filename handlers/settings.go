@@ -57,13 +57,10 @@ func (p *Pages) saveSettings(c echo.Context, tab settingsTab) error {
 
 // refuseSettings shows a draft again with the faults of err, unless err is not the draft's fault.
 func (p *Pages) refuseSettings(c echo.Context, draft *settingsDraft, err error) error {
-	status := http.StatusUnprocessableEntity
-	if kind := models.KindOf(err); kind == models.ErrConflict {
-		status = http.StatusConflict
-	} else if kind != models.ErrInvalid {
+	if !isRefusal(err) {
 		return err
 	}
-	return p.renderSettings(c, status, draft.tab, withFaults(draft.form, err))
+	return p.renderSettings(c, refusalStatus(err), draft.tab, withFaults(draft.form, err))
 }
 
 func (p *Pages) renderSettings(c echo.Context, status int, tab settingsTab, form views.Form) error {

@@ -21,6 +21,9 @@ func (s *server) answerError(err error, c echo.Context) {
 	problem := describe(err)
 	if problem.Status == http.StatusInternalServerError {
 		s.Logger.Error("a request failed", "method", request.Method, "path", request.URL.Path, "error", err)
+	} else if known, ok := errors.AsType[*models.Error](err); ok && known.Error() != err.Error() {
+		// The user gets the message alone, and whoever runs the server needs the cause.
+		s.Logger.Warn("a request was refused", "method", request.Method, "path", request.URL.Path, "error", err)
 	}
 	if c.Response().Committed {
 		return

@@ -41,7 +41,7 @@ func (s *server) routes() []route {
 		s.healthRoutes(),
 		s.evidenceRoutes(),
 		s.apiRoutes(),
-		s.pageRoutes(),
+		s.pageRoutes(), s.adminRoutes(),
 		s.checkingRoutes(),
 	)
 }

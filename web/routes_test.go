@@ -108,14 +108,16 @@ func reception(response webtest.Response) string {
 }
 
 func isPublic(path string) bool {
-	return slices.Contains([]string{"/healthz", "/readyz", "/static/*", "/sign-in", "/sign-in/link", "/first-lead"}, path)
+	return slices.Contains([]string{"/healthz", "/readyz", "/static/*", "/sign-in", "/sign-in/link", "/sign-in/oidc", "/sign-in/oidc/callback", "/first-lead"}, path)
 }
 
 // rolesOf keeps whatever changes something to leads, unless it is named here.
 func rolesOf(row web.Row) []models.Role {
 	ends := func(suffix string) bool { return strings.HasSuffix(row.Path, suffix) }
 	switch {
-	case row.Method == http.MethodGet, ends("/sign-out"):
+	case strings.HasPrefix(row.Path, "/admin/"):
+		return []models.Role{"lead"}
+	case row.Method == http.MethodGet, ends("/account"), ends("/sign-out"):
 		return []models.Role{"agent", "viewer", "reviewer", "lead"}
 	case ends("/findings"):
 		return []models.Role{"agent", "lead"}

@@ -9,6 +9,6 @@ func rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(checkCommand(), serveCommand(), demoCommand(), tokenCommand(), applyCommand(), submitCommand())
+	root.AddCommand(checkCommand(), serveCommand(), demoCommand(), tokenCommand(), passwordCommand(), applyCommand(), submitCommand())
 	return root
 }

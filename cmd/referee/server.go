@@ -85,7 +85,7 @@ func (s *server) open(ctx context.Context, settings serverSettings) (err error) 
 	if s.service, err = referee.New(config); err != nil {
 		return err
 	}
-	s.access = access.New(s.db.Store)
+	s.access = access.New(s.db.Store).WithProvider(settings.oidc, s.url)
 	s.handler, err = web.New(web.Config{Store: s.db.Store, Service: s.service, Access: s.access, PublicURL: s.url, Logger: s.logger})
 	return err
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"referee/models"
+	"referee/referee/access"
 )
 
 const defaultListen = "127.0.0.1:8080"
@@ -28,6 +29,7 @@ type serverSettings struct {
 	storageSettings
 	listen, publicURL string
 	workers           int
+	oidc              access.ProviderConfig
 	logLevel          slog.Level
 }
 
@@ -41,6 +43,11 @@ func (s *serverSettings) declare(flags *pflag.FlagSet) {
 	flags.StringVar(&s.listen, "listen", defaultListen, "listen on `HOST:PORT`; port 0 picks a free one")
 	flags.StringVar(&s.publicURL, "public-url", "", "the `URL` at which users reach the server, if not the one it listens on")
 	flags.IntVar(&s.workers, "workers", min(max(runtime.NumCPU(), 2), 8), "make `N` attempts at once; 0 replays nothing, and needs no browser")
+	flags.StringVar(&s.oidc.Issuer, "oidc-issuer", "", "also sign people in through the OpenID Connect provider at this `URL`")
+	flags.StringVar(&s.oidc.ClientID, "oidc-client-id", "", "the client `ID` that the provider issued")
+	flags.StringVar(&s.oidc.ClientSecret, "oidc-client-secret", "", "the client's `SECRET`; prefer the variable")
+	flags.StringSliceVar(&s.oidc.JoinDomains, "oidc-join-domains", nil, "let people with a verified address at these `DOMAINS` join as viewers")
+	flags.BoolVar(&s.oidc.TrustEmail, "oidc-trust-email", false, "take addresses as verified if the provider does not say")
 	flags.TextVar(&s.logLevel, "log-level", slog.LevelInfo, "log from this `LEVEL` up: debug, info, warn or error")
 }
 
@@ -79,7 +86,7 @@ func (s storageSettings) faults() []models.Fault {
 }
 
 func (s serverSettings) check() error {
-	faults := s.faults()
+	faults := append(s.faults(), s.oidc.Faults()...)
 	if s.workers < 0 {
 		faults = append(faults, models.Fault{Field: "--workers", Message: fmt.Sprintf("%d is below zero; give 0 or more", s.workers)})
 	}

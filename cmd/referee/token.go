@@ -36,23 +36,13 @@ func tokenCreateCommand() *cobra.Command {
 Give the data folder or the database URL that the server uses. The server may be running or not.`,
 		Example: `  export REFEREE_TOKEN=$(referee token create --role agent --name explorer --project shop)`,
 		Args:    cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) (err error) {
+		RunE: func(command *cobra.Command, _ []string) error {
 			if err := access.CheckToken(principal); err != nil {
 				return err
 			}
-			if err := badSettings(storage.faults()); err != nil && storage.databaseURL == "" {
-				return err
-			}
-			db, err := openDatabase(command.Context(), storage, localpg.Visit)
-			if err != nil {
-				return err
-			}
-			defer func() { err = errors.Join(err, db.close()) }()
-			token, err := access.New(db.Store).CreateToken(command.Context(), principal)
-			if err == nil {
-				_, err = fmt.Fprintln(command.OutOrStdout(), token)
-			}
-			return err
+			return printSecret(command, storage, func(people *access.Service) (string, error) {
+				return people.CreateToken(command.Context(), principal)
+			})
 		},
 	}
 	flags := command.Flags()
@@ -61,4 +51,21 @@ Give the data folder or the database URL that the server uses. The server may be
 	flags.StringVar(&principal.Project, "project", "", "make it good only for the project `SLUG`, which need not exist yet")
 	declareWithVariables(command, storage.declare)
 	return command
+}
+
+// printSecret visits the server's database to issue a secret, and prints nothing else, for the sake of scripts.
+func printSecret(command *cobra.Command, storage storageSettings, issue func(*access.Service) (string, error)) (err error) {
+	if err := badSettings(storage.faults()); err != nil && storage.databaseURL == "" {
+		return err
+	}
+	db, err := openDatabase(command.Context(), storage, localpg.Visit)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, db.close()) }()
+	secret, err := issue(access.New(db.Store))
+	if err == nil {
+		_, err = fmt.Fprintln(command.OutOrStdout(), secret)
+	}
+	return err
 }

@@ -28,10 +28,10 @@ func (s *Store) UserByEmail(ctx context.Context, email string) (models.User, err
 	return scanOne[models.User](s.db.WithContext(ctx).Raw("SELECT * FROM users WHERE email = ?", email), "user")
 }
 
-// HasLead reports whether some lead can sign in with a password.
+// HasLead reports whether some lead can sign in, with a password or through an identity provider.
 func (s *Store) HasLead(ctx context.Context) (bool, error) {
 	return scanOne[bool](s.db.WithContext(ctx).Raw(
-		"SELECT EXISTS (SELECT FROM users WHERE role = ? AND password_hash <> '')", models.RoleLead), "lead")
+		"SELECT EXISTS (SELECT FROM users WHERE role = ? AND (password_hash <> '' OR id IN (SELECT user_id FROM identities)))", models.RoleLead), "lead")
 }
 
 // LockUsers keeps other transactions from adding or changing people until this one ends.

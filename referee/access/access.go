@@ -17,6 +17,8 @@ type Service struct {
 	store *store.Store
 	// hashing bounds the memory that a crowd of sign-ins can take.
 	hashing *semaphore.Weighted
+	// provider is nil unless WithProvider has set one.
+	provider *provider
 }
 
 // New returns the use cases over a store.

@@ -40,7 +40,7 @@ func (s Session) Cookie(secure bool) *http.Cookie {
 // SignIn checks a password. Failures are limited for each email address, and for each network address that they come from.
 func (s *Service) SignIn(ctx context.Context, email, password, from string) (Session, error) {
 	email = foldEmail(email)
-	limits := []signInLimit{{digest("from " + from), failuresPerAddress}, {digest("as " + email), failuresPerEmail}}
+	limits := []signInLimit{{digest("from " + from), failuresPerAddress}, emailLimit(email)}
 	// Counting before checking keeps simultaneous guesses within the limit too.
 	for _, limit := range limits {
 		if err := s.countAttempt(ctx, limit); err != nil {
@@ -66,13 +66,23 @@ func (s *Service) SignOut(ctx context.Context, secret string) error {
 
 // BySession returns the person whose session has the secret.
 func (s *Service) BySession(ctx context.Context, secret string) (models.Principal, error) {
+	user, err := s.SessionUser(ctx, secret)
+	return user.Principal(), err
+}
+
+// SessionUser is BySession for those who need the whole account.
+func (s *Service) SessionUser(ctx context.Context, secret string) (models.User, error) {
 	user, err := s.store.SessionUser(ctx, digest(secret))
-	return user.Principal(), refuseUnknown(err, "the session has ended; sign in again")
+	return user, refuseUnknown(err, "the session has ended; sign in again")
 }
 
 type signInLimit struct {
 	subject  []byte
 	failures int
+}
+
+func emailLimit(email string) signInLimit {
+	return signInLimit{digest("as " + email), failuresPerEmail}
 }
 
 func (s *Service) countAttempt(ctx context.Context, limit signInLimit) error {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/mail"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -42,12 +43,7 @@ func (s *Service) prepareUser(ctx context.Context, person NewUser, role models.R
 	if !isEmail(user.Email) {
 		faults = append(faults, models.Fault{Field: "email", Message: "write an email address, such as qa@shop.example"})
 	}
-	if utf8.RuneCountInString(person.Password) < MinPasswordLength {
-		faults = append(faults, models.Fault{Field: "password", Message: fmt.Sprintf("use at least %d characters", MinPasswordLength)})
-	}
-	if role == models.RoleAgent || !user.Principal().May(models.PermRead) {
-		faults = append(faults, models.Fault{Field: "role", Message: "a person is a viewer, a reviewer or a lead"})
-	}
+	faults = slices.Concat(faults, passwordFaults(person.Password), roleFaults(role))
 	if len(faults) > 0 {
 		return user, &models.Error{Kind: models.ErrInvalid, Message: "the account was not created", Faults: faults}
 	}
