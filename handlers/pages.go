@@ -62,6 +62,9 @@ func (p *Pages) shell(c echo.Context, slug string) (views.Shell, error) {
 	if shell.Project.Slug != slug {
 		return shell, models.Errorf(models.ErrNotFound, "there is no project %q", slug)
 	}
+	if shell.Outage, err = p.store.Outage(contextOf(c), slug); err != nil {
+		return shell, err
+	}
 	shell.Notice = takeNotice(c)
 	shell.Counts, err = p.store.CountFindings(contextOf(c), slug)
 	return shell, err

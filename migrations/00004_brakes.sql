@@ -67,3 +67,27 @@ CREATE TRIGGER tally_updated_to AFTER UPDATE ON decisions REFERENCING NEW TABLE 
     FOR EACH STATEMENT EXECUTE FUNCTION tally_decisions('+1');
 CREATE TRIGGER tally_deleted AFTER DELETE ON decisions REFERENCING OLD TABLE AS changed
     FOR EACH STATEMENT EXECUTE FUNCTION tally_decisions('-1');
+
+CREATE TABLE outages (
+    project text PRIMARY KEY REFERENCES projects,
+    since   timestamptz NOT NULL,
+    message text NOT NULL
+);
+
+CREATE TABLE samples (
+    id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    project    text NOT NULL REFERENCES projects,
+    reason     text NOT NULL,    -- empty for every reason
+    population integer NOT NULL, -- the rejected findings that it was drawn from
+    drawn_by   text NOT NULL,
+    drawn_at   timestamptz NOT NULL
+);
+CREATE INDEX samples_by_project ON samples (project, id);
+
+CREATE TABLE sampled_findings (
+    sample_id  bigint NOT NULL REFERENCES samples,
+    position   integer NOT NULL,
+    finding_id bigint NOT NULL REFERENCES findings,
+    reason     text NOT NULL, -- why it stood rejected when it was drawn
+    PRIMARY KEY (sample_id, position)
+);

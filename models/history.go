@@ -11,6 +11,8 @@ const (
 	EventReplayRequested EventKind = "replay_requested"
 	EventReplayFailed    EventKind = "replay_failed"
 	EventJudged          EventKind = "judged"
+	EventRescored        EventKind = "rescored"
+	EventPromoted        EventKind = "promoted"
 	EventDecided         EventKind = "decided"
 	EventUndone          EventKind = "undone"
 )
@@ -33,8 +35,9 @@ type Trigger string
 
 // The triggers.
 const (
-	TriggerSubmission Trigger = "submission"
-	TriggerManual     Trigger = "manual"
+	TriggerSubmission  Trigger = "submission"
+	TriggerRuleChanged Trigger = "rule_changed"
+	TriggerManual      Trigger = "manual"
 )
 
 // FindingRun is a run in a finding's history. It is open from its request until its verdict.

@@ -50,13 +50,15 @@ func onProbation(ctx context.Context, db *store.Store, slug string, rule models.
 // project can be filed until the transaction ends, which keeps the daily cap exact however many workers there are.
 func brakedVerdict(ctx context.Context, tx *store.Store, slug string, c judge.Case, attempts models.Run) (models.Verdict, error) {
 	verdict := judge.Verdict(c, attempts)
-	if verdict.Route != models.RouteFile {
+	switch {
+	case verdict.Route == models.RouteFile:
+		if err := tx.LockFiling(ctx, slug); err != nil {
+			return models.Verdict{}, err
+		}
+	case verdict.Reason != models.ReasonWaiting:
 		return verdict, nil
 	}
-	err := tx.LockFiling(ctx, slug)
-	if err != nil {
-		return models.Verdict{}, err
-	}
+	var err error
 	if c.Brake, err = brakeOn(ctx, tx, slug, c); err != nil || c.Brake == "" {
 		return verdict, err
 	}

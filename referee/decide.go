@@ -96,7 +96,13 @@ func (s *Service) changeDecision(ctx context.Context, id int64, work func(*store
 	if err != nil {
 		return models.Decided{}, err
 	}
-	return models.Decided{Finding: finding, Before: before, After: after}, nil
+	if finding.Rule != "" {
+		s.rescoreNow(ctx, finding.Project, finding.Rule, rescoredWithDecision)
+	}
+	if followsSettings(finding) {
+		finding, err = s.store.Finding(ctx, id)
+	}
+	return models.Decided{Finding: finding, Before: before, After: after}, err
 }
 
 // countsForRule is false where a decision says nothing about the rule: it never failed, or the steps were at fault.

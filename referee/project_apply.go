@@ -28,6 +28,9 @@ func (s *Service) ApplyProjectFile(ctx context.Context, slug string, data []byte
 		version, err = s.saveProject(ctx, tx, slug, project, actor)
 		return err
 	})
+	if err == nil {
+		s.rescoreNow(ctx, slug, "", rescoredWithSettings)
+	}
 	return version, err
 }
 
@@ -70,6 +73,9 @@ func (s *Service) ReviseProject(ctx context.Context, slug, actor string, revise 
 		version, err = s.saveProject(ctx, tx, slug, project, actor)
 		return err
 	})
+	if err == nil {
+		s.rescoreNow(ctx, slug, "", rescoredWithSettings)
+	}
 	return version, err
 }
 
@@ -93,6 +99,11 @@ func (s *Service) saveProject(ctx context.Context, tx *store.Store, slug string,
 		return current, nil
 	}
 
+	if current.Version > 0 {
+		if err := tx.RequestRescoring(ctx, slug, ""); err != nil {
+			return models.ProjectVersion{}, err
+		}
+	}
 	masked, hasSecrets := maskSecrets(project)
 	next := models.ProjectVersion{Slug: slug, Version: current.Version + 1, Project: masked, Author: actor, At: tx.Now()}
 	if !hasSecrets {

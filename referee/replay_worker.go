@@ -1,6 +1,7 @@
 package referee
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -29,6 +30,8 @@ type try struct {
 	check          models.Check
 	attempts       models.Run
 	evidenceFolder string
+	// siteDown says what is wrong if the whole site is down.
+	siteDown string
 }
 
 func (s *Service) replay(ctx context.Context, job *river.Job[replayJob]) error {
@@ -53,8 +56,8 @@ func (s *Service) tryRun(ctx context.Context, job replayJob, run models.FindingR
 	c, err := s.caseForReplay(ctx, finding)
 	switch {
 	case err == nil:
-		made.check = c.Check
-		made.attempts, err = s.replayer.Replay(ctx, c, judge.Options{
+		made.check, c.Brake = c.Check, cmp.Or(c.Brake, brakeOfRun(run))
+		made.attempts, made.siteDown, err = s.replayUnlessDown(ctx, finding.Project, c, judge.Options{
 			Keep:     s.keepEvidence(made.evidenceFolder),
 			Progress: func(sofar models.Run) { s.showProgress(ctx, finding.Project, run, sofar) },
 		})

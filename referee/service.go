@@ -38,6 +38,8 @@ type Config struct {
 	// Workers is the number of findings that this process replays at once. With none it needs no Replayer.
 	Workers  int
 	Replayer Replayer
+	// Probe returns an error if a project's whole site is down. Without it, an outage is a failed replay like any other.
+	Probe func(context.Context, models.Project) error
 	// PublicURL is where people reach the dashboard. Tickets link to it.
 	PublicURL string
 	// Logger hears of trouble in the background. The default is slog's.
@@ -51,6 +53,7 @@ type Service struct {
 	key       Key
 	workers   int
 	replayer  Replayer
+	probe     func(context.Context, models.Project) error
 	publicURL string
 	log       *slog.Logger
 }
@@ -67,6 +70,7 @@ func New(config Config) (*Service, error) {
 	}
 	return &Service{
 		store: config.Store, evidence: config.Evidence, key: config.Key, workers: config.Workers, replayer: config.Replayer,
+		probe:     config.Probe,
 		publicURL: strings.TrimRight(config.PublicURL, "/"), log: cmp.Or(config.Logger, slog.Default()),
 	}, nil
 }

@@ -16,8 +16,7 @@ const (
 
 // caseOf gathers what bears on a verdict besides the attempts.
 func caseOf(project models.Project, check models.Check, record models.Record) judge.Case {
-	c := judge.Case{Project: project, Check: check, Record: record}
-	return c
+	return judge.Case{Project: project, Check: check, Record: record}
 }
 
 // record judges a try by the settings and the rule's record of this moment, and stores all that follows from it.
@@ -28,7 +27,7 @@ func (s *Service) record(ctx context.Context, made try) error {
 		if err != nil || !open || !made.job.isDue(run) {
 			return err
 		}
-		project, err := tx.Project(ctx, finding.Project)
+		project, err := tx.HoldSettings(ctx, finding.Project)
 		if err != nil {
 			return err
 		}
@@ -36,13 +35,22 @@ func (s *Service) record(ctx context.Context, made try) error {
 		if err != nil {
 			return err
 		}
-		verdict, err := brakedVerdict(ctx, tx, finding.Project, caseOf(project.Project, made.check, record), made.attempts)
+		c := caseOf(project.Project, made.check, record)
+		c.Brake = brakeOfRun(run)
+		if ruleChanged(made.check.Rule, project.Project) {
+			// The attempts answer a question that is no longer asked: they file nothing, and are made again.
+			c.Brake = models.ReasonWaiting
+			if err := tx.RequestRescoring(ctx, finding.Project, made.check.Rule.ID); err != nil {
+				return err
+			}
+		}
+		verdict, err := brakedVerdict(ctx, tx, finding.Project, c, made.attempts)
 		if err != nil {
 			return err
 		}
 		unused, run.EvidenceFolder, run.Verdict = run.EvidenceFolder, made.evidenceFolder, &verdict
 		if verdict.Route == "" {
-			return postpone(ctx, tx, finding, run)
+			return postpone(ctx, tx, finding, run, made.siteDown)
 		}
 		return conclude(ctx, tx, finding, run, made.check)
 	})
@@ -54,13 +62,12 @@ func (s *Service) record(ctx context.Context, made try) error {
 }
 
 // postpone keeps a run open after a failure on our side, and has it tried again later.
-func postpone(ctx context.Context, tx *store.Store, finding *models.Finding, run models.FindingRun) error {
-	pause := min(firstRetry<<min(run.Failures, 10), longestRetry)
+func postpone(ctx context.Context, tx *store.Store, finding *models.Finding, run models.FindingRun, siteDown string) error {
 	run.Failures++
 	if err := tx.SaveRun(ctx, run); err != nil {
 		return err
 	}
-	if err := enqueueTry(ctx, tx, run, tx.Now().Add(pause)); err != nil {
+	if err := retryLater(ctx, tx, finding.Project, run, siteDown); err != nil {
 		return err
 	}
 	if finding.JudgedAt.IsZero() {

@@ -21,6 +21,8 @@ const (
 func (s *Service) Work(ctx context.Context) error {
 	stop := s.repeat(ctx, holdPulse, s.resumeAbandoned)
 	defer stop()
+	defer s.rescoreInBackground(ctx)()
+	defer s.repeat(ctx, probePulse, s.endOutages)()
 	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(s.replay))
 	queues := map[string]river.QueueConfig{errandQueue: {MaxWorkers: errandWorkers}}

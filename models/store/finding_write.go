@@ -77,8 +77,11 @@ func (s *Store) SaveFinding(ctx context.Context, finding *models.Finding, event 
 	if err != nil {
 		return fmt.Errorf("storing a finding: %w", err)
 	}
-	if err := s.addEvent(ctx, *finding, event); err != nil {
-		return err
+	// A score that only drifts with its rule's precision is not worth a line, and comes with no event.
+	if event.Kind != "" {
+		if err := s.addEvent(ctx, *finding, event); err != nil {
+			return err
+		}
 	}
 	return s.announce(ctx, Interest{Project: finding.Project, Finding: finding.ID})
 }

@@ -25,6 +25,9 @@ func New(pool *replay.Pool) *Judge { return &Judge{pool: pool, turns: newTurns()
 // Replay makes as many attempts as the case needs, and keeps their evidence. An attempt that fails is part of the
 // run: an error means that the context ended, or that the evidence could not be kept.
 func (j *Judge) Replay(ctx context.Context, c Case, opts Options) (models.Run, error) {
+	if c.suppressed() == models.ReasonRuleOff {
+		return models.Run{}, nil
+	}
 	rule, err := compileRule(c.Check)
 	if err != nil {
 		return models.Run{}, err

@@ -37,7 +37,9 @@ func rationale(c Case, v models.Verdict) string {
 }
 
 func notReplayed(c Case) string {
-	switch c.Suppressed {
+	switch c.suppressed() {
+	case models.ReasonRuleOff:
+		return "I did not replay this finding: its rule is listed in the project's rules_off."
 	case "":
 		return "I have not replayed this finding yet."
 	case models.ReasonFlakySelector:

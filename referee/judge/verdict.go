@@ -83,9 +83,17 @@ func (c Case) facts(run models.Run) score.Facts {
 			Contradicted: c.Contradicted,
 			ThirdParty:   heldWithoutThirdParties(run) || len(c.thirdPartyEvidence(run)) > 0,
 		},
-		Suppressed: c.Suppressed,
+		Suppressed: c.suppressed(),
 		Brake:      c.Brake,
 	}
+}
+
+// suppressed is the reason, if any, for which the finding is rejected whatever its replays show.
+func (c Case) suppressed() models.Reason {
+	if c.Project.SwitchedOff(c.Check.Rule.ID) {
+		return models.ReasonRuleOff
+	}
+	return c.Suppressed
 }
 
 // surface is the one that the shown attempt ended on.

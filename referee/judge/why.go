@@ -49,6 +49,8 @@ func consequence(c Case, v models.Verdict) string {
 		return ""
 	case models.ReasonError:
 		return " because " + failure(v.Run) + ", which says nothing about the finding"
+	case models.ReasonRuleOff:
+		return "; the project has switched this rule off, so the finding is rejected"
 	case models.ReasonMemory:
 		return "; a person dismissed the same finding and the page has not changed since, so it is rejected"
 	case models.ReasonFlakySelector:
@@ -96,6 +98,8 @@ func heldBack(c Case, v models.Verdict) string {
 		return "the day's limit of " + count(c.Project.MaxPerDay, "automatic ticket") + " is reached"
 	case models.ReasonProbation:
 		return "the rule is on probation after recent dismissals"
+	case models.ReasonWaiting:
+		return "a change of settings, rules or precision never files a finding that is already here"
 	case models.ReasonUnproven:
 		return "nobody has approved these selectors for this rule yet"
 	}

@@ -1,0 +1,10 @@
+package models
+
+import "time"
+
+// Outage is a time in which a project's whole site is down. Its findings wait for the end of it.
+type Outage struct {
+	Since time.Time `json:"since"`
+	// Message says what the base URL answered.
+	Message string `json:"message"`
+}
