@@ -41,6 +41,11 @@ type TicketContent struct {
 	Grounds []TicketFact
 	Steps   []string
 	Setup   []TicketFact
+	// Shortest are fewer steps that fail in the same way, if any were found, and ShortestNote says how that is known.
+	Shortest     []string
+	ShortestNote string
+	// DependsOn says what became of the failure when one thing of the setup was changed.
+	DependsOn []TicketFact
 	// Command replays Bundle, once that is saved as BundleName.
 	Command    string
 	BundleName string

@@ -38,6 +38,8 @@ type Config struct {
 	// Workers is the number of findings that this process replays at once. With none it needs no Replayer.
 	Workers  int
 	Replayer Replayer
+	// Diagnoser makes the further replays for a ticket. Without one, this process makes none.
+	Diagnoser Diagnoser
 	// Probe returns an error if a project's whole site is down. Without it, an outage is a failed replay like any other.
 	Probe func(context.Context, models.Project) error
 	// PublicURL is where people reach the dashboard. Tickets link to it.
@@ -53,6 +55,7 @@ type Service struct {
 	key       Key
 	workers   int
 	replayer  Replayer
+	diagnoser Diagnoser
 	probe     func(context.Context, models.Project) error
 	publicURL string
 	log       *slog.Logger
@@ -70,6 +73,7 @@ func New(config Config) (*Service, error) {
 	}
 	return &Service{
 		store: config.Store, evidence: config.Evidence, key: config.Key, workers: config.Workers, replayer: config.Replayer,
+		diagnoser: config.Diagnoser,
 		probe:     config.Probe,
 		publicURL: strings.TrimRight(config.PublicURL, "/"), log: cmp.Or(config.Logger, slog.Default()),
 	}, nil
@@ -81,14 +85,18 @@ func (s *Service) FindingURL(id int64) string {
 }
 
 // withFinding does work in a transaction that has the finding to itself, and returns the finding as work left it.
-// Work ends with tx.SaveFinding if it changed anything.
+// Work ends with tx.SaveFinding if it changed anything. If it files the finding, the ticket gets a diagnosis.
 func (s *Service) withFinding(ctx context.Context, id int64, work func(tx *store.Store, finding *models.Finding) error) (models.Finding, error) {
 	var finding models.Finding
 	err := s.store.InTx(ctx, func(tx *store.Store) (err error) {
 		if finding, err = tx.LockFinding(ctx, id); err != nil {
 			return err
 		}
-		return work(tx, &finding)
+		filed := finding.Ticket != nil
+		if err := work(tx, &finding); err != nil || filed || finding.Ticket == nil {
+			return err
+		}
+		return s.requestDiagnosis(ctx, tx, finding)
 	})
 	if err != nil {
 		return models.Finding{}, err

@@ -17,7 +17,18 @@ func (s *Service) Ticket(ctx context.Context, id int64) (models.TicketContent, e
 	if err != nil {
 		return models.TicketContent{}, err
 	}
-	return ticket.Compose(finding, project.Project, s.FindingURL(id))
+	content, err := ticket.Compose(finding, project.Project, s.FindingURL(id))
+	if err != nil {
+		return models.TicketContent{}, err
+	}
+	diagnosis, err := s.store.Diagnosis(ctx, id)
+	if err != nil {
+		return models.TicketContent{}, err
+	}
+	if diagnosis.Result != nil {
+		ticket.AddDiagnosis(&content, finding, *diagnosis.Result)
+	}
+	return content, nil
 }
 
 // TicketMarkdown is Ticket as Markdown, to be pasted into any tracker.

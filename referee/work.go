@@ -25,9 +25,13 @@ func (s *Service) Work(ctx context.Context) error {
 	defer s.repeat(ctx, probePulse, s.endOutages)()
 	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(s.replay))
+	river.AddWorker(workers, river.WorkFunc(s.diagnose))
 	queues := map[string]river.QueueConfig{errandQueue: {MaxWorkers: errandWorkers}}
 	if s.workers > 0 {
 		queues[replayQueue] = river.QueueConfig{MaxWorkers: s.workers}
+	}
+	if s.workers > 0 && s.diagnoser != nil {
+		queues[diagnosisQueue] = river.QueueConfig{MaxWorkers: s.workers}
 	}
 	return s.store.Work(ctx, river.Config{
 		Workers:    workers,

@@ -70,7 +70,8 @@ func (s *server) open(ctx context.Context, settings serverSettings) (err error) 
 		if s.pool, err = replay.NewPool(replay.Config{Browser: os.Getenv("REFEREE_BROWSER"), Slots: settings.workers}); err != nil {
 			return err
 		}
-		config.Replayer, config.Probe = judge.New(s.pool), replay.Probe
+		j := judge.New(s.pool)
+		config.Replayer, config.Diagnoser, config.Probe = j, j, replay.Probe
 	}
 	if s.db, err = openDatabase(ctx, settings.storageSettings, localpg.Start); err != nil {
 		return err

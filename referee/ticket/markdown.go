@@ -21,17 +21,29 @@ func Markdown(content models.TicketContent) string {
 	fmt.Fprintf(&md, "\n## Why this was filed\n\n%s\n", inline(content.Why))
 	writeFacts(&md, content.Grounds)
 
-	md.WriteString("\n## Steps\n\n")
-	for i, step := range content.Steps {
-		fmt.Fprintf(&md, "%d. %s\n", i+1, code(oneLine(step)))
+	if len(content.Shortest) > 0 {
+		fmt.Fprintf(&md, "\n## Shortest steps\n\n%s\n\n", inline(content.ShortestNote))
+		writeSteps(&md, content.Shortest)
 	}
+	md.WriteString("\n## Steps\n\n")
+	writeSteps(&md, content.Steps)
 	md.WriteString("\n## Setup\n")
 	writeFacts(&md, content.Setup)
+	if len(content.DependsOn) > 0 {
+		md.WriteString("\n## What it depends on\n")
+		writeFacts(&md, content.DependsOn)
+	}
 
 	fmt.Fprintf(&md, "\n## The finder's words\n\nFrom %s, not verified:\n\n%s", inline(content.Finder), fenced("text", content.FinderWords))
 	fmt.Fprintf(&md, "\n## Replay it\n\n%s\nwith this as %s:\n\n%s", fenced("sh", content.Command), code(content.BundleName), fenced("json", content.Bundle))
 	fmt.Fprintf(&md, "\n[Screenshots, traces and history in Referee](<%s>)\n", content.Link)
 	return md.String()
+}
+
+func writeSteps(md *strings.Builder, steps []string) {
+	for i, step := range steps {
+		fmt.Fprintf(md, "%d. %s\n", i+1, code(oneLine(step)))
+	}
 }
 
 func writeFacts(md *strings.Builder, facts []models.TicketFact) {
