@@ -9,3 +9,13 @@ CREATE TABLE deploys (
 CREATE INDEX deploys_by_project ON deploys (project, id);
 
 ALTER TABLE runs ADD COLUMN deploy_id bigint NOT NULL DEFAULT 0; -- 0 before the project's first deploy
+
+ALTER TABLE findings
+    ADD COLUMN sightings json,
+    ADD COLUMN recheck   json,
+    ADD COLUMN fixed_at  timestamptz;
+
+CREATE TABLE scheduled_checks (
+    project text PRIMARY KEY REFERENCES projects,
+    at      timestamptz NOT NULL -- of the latest
+);

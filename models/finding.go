@@ -47,6 +47,11 @@ type Finding struct {
 	DuplicateOf    *int64    `json:"duplicate_of"`
 	CreatedAt      time.Time `json:"created_at"`
 	JudgedAt       time.Time `json:"judged_at,omitzero"`
+	// Recheck is nil until a run has followed one that saw the bug. FixedAt is zero unless the bug is gone.
+	Recheck *Recheck  `json:"recheck"`
+	FixedAt time.Time `json:"fixed_at,omitzero"`
+	// Sightings are the latest runs that saw the bug, newest first.
+	Sightings []Sighting `json:"-"`
 	// Check is the bundle with its rule as that stood at the last replay.
 	Check Check `json:"-"`
 }
@@ -58,6 +63,8 @@ func (f Finding) Standing() State {
 		return StateMerged
 	case f.Decision != nil && f.Decision.Choice != ChoiceApprove:
 		return StateDismissed
+	case !f.FixedAt.IsZero():
+		return StateFixed
 	case f.Ticket != nil:
 		return StateFiled
 	}

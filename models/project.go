@@ -29,6 +29,7 @@ type Project struct {
 	Accounts       map[string]Account `json:"accounts,omitempty"`
 	Scan           ScanSettings       `json:"scan,omitzero"`
 	Reset          Reset              `json:"reset,omitzero"`
+	Recheck        Schedule           `json:"recheck,omitzero"`
 	Jira           Jira               `json:"jira,omitzero"`
 	Notify         []Channel          `json:"notify,omitempty"`
 }

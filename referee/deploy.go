@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -41,28 +40,5 @@ func (s *Service) Deploy(ctx context.Context, project, version, actor string) (m
 // afterDeploy is everything that a deploy sets off, in the deploy's transaction.
 func afterDeploy(ctx context.Context, tx *store.Store, deployed *models.Deployed) (err error) {
 	deployed.Checking, err = checkLiveFindings(ctx, tx, deployed.Project, models.TriggerDeploy)
-	return err
-}
-
-// checkLiveFindings starts a run of each live finding that has no open one, and returns their number.
-func checkLiveFindings(ctx context.Context, tx *store.Store, project string, trigger models.Trigger) (int, error) {
-	runs, err := tx.AddRunsOfLiveFindings(ctx, project, trigger)
-	if err != nil {
-		return 0, err
-	}
-	for _, run := range runs {
-		if err := enqueueTry(ctx, tx, run, time.Time{}); err != nil {
-			return 0, err
-		}
-	}
-	return len(runs), nil
-}
-
-// checkAgain starts a run of a locked finding, unless it has been merged or one is open. The caller saves the finding.
-func checkAgain(ctx context.Context, tx *store.Store, finding *models.Finding, trigger models.Trigger) error {
-	if finding.Replaying || finding.DuplicateOf != nil {
-		return nil
-	}
-	_, err := startRun(ctx, tx, finding, trigger)
 	return err
 }

@@ -54,11 +54,19 @@ func startRun(ctx context.Context, tx *store.Store, finding *models.Finding, tri
 
 // enqueueTry has the run tried at a time, or at once if that is zero.
 func enqueueTry(ctx context.Context, tx *store.Store, run models.FindingRun, at time.Time) error {
+	job := tryOf(run, at)
+	return tx.Enqueue(ctx, job.Args, job.InsertOpts)
+}
+
+// tryOf puts new findings first, and the runs that come by the hundred last.
+func tryOf(run models.FindingRun, at time.Time) river.InsertManyParams {
 	options := river.InsertOpts{Queue: replayQueue, ScheduledAt: at, Priority: 2}
 	if run.Trigger == models.TriggerSubmission {
-		options.Priority = 1 // New findings go ahead of those that are checked again.
+		options.Priority = 1
+	} else if run.Trigger.IsRoutine() {
+		options.Priority = 3
 	}
-	return tx.Enqueue(ctx, replayJob{Finding: run.FindingID, Run: run.ID, Failures: run.Failures}, &options)
+	return river.InsertManyParams{Args: replayJob{Finding: run.FindingID, Run: run.ID, Failures: run.Failures}, InsertOpts: &options}
 }
 
 // rebind binds a finding's bundle to the project as it is now, whose rules and accounts may have changed.

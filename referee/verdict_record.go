@@ -50,6 +50,9 @@ func (s *Service) record(ctx context.Context, made try) error {
 		}
 		unused, run.EvidenceFolder, run.Verdict = run.EvidenceFolder, made.evidenceFolder, &verdict
 		if verdict.Route == "" {
+			if _, obstacle := rebind(*finding, project.Project); obstacle != nil && !finding.JudgedAt.IsZero() {
+				return giveUpRecheck(ctx, tx, finding, run, obstacle)
+			}
 			return postpone(ctx, tx, finding, run, made.siteDown)
 		}
 		return conclude(ctx, tx, finding, run, made.check)
@@ -85,12 +88,16 @@ func conclude(ctx context.Context, tx *store.Store, finding *models.Finding, run
 	first, undecided := finding.JudgedAt.IsZero(), finding.Decision == nil && finding.Ticket == nil
 	finding.Replaying = false
 	finding.EverReproduced = finding.EverReproduced || run.Verdict.K > 0
-	if first || undecided {
+	recheck, err := followBug(ctx, tx, finding, run)
+	if err != nil {
+		return err
+	}
+	routed := undecided && replacesVerdict(recheck)
+	if first || routed {
 		finding.Verdict, finding.Check, finding.JudgedAt = *run.Verdict, check, *run.FinishedAt
 	}
-	var err error
 	switch {
-	case undecided && finding.Route == models.RouteFile:
+	case routed && finding.Route == models.RouteFile:
 		err = tx.AddTicket(ctx, finding, true)
 	case first && finding.Decision != nil && countsForRule(*finding, *finding.Decision):
 		// The person was quicker than the first run, which has only now shown that the finding reproduces.
@@ -99,5 +106,8 @@ func conclude(ctx context.Context, tx *store.Store, finding *models.Finding, run
 	if err != nil {
 		return err
 	}
-	return tx.SaveFinding(ctx, finding, models.Event{Kind: models.EventJudged, Detail: run.Verdict.Why, RunID: &run.ID})
+	if err := catchUpWithDeploy(ctx, tx, finding, run); err != nil {
+		return err
+	}
+	return tx.SaveFinding(ctx, finding, eventOf(run, recheck))
 }

@@ -23,6 +23,7 @@ func (s *Service) Work(ctx context.Context) error {
 	defer stop()
 	defer s.rescoreInBackground(ctx)()
 	defer s.repeat(ctx, probePulse, s.endOutages)()
+	defer s.repeat(ctx, schedulePulse, s.checkOnSchedule)()
 	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(s.replay))
 	river.AddWorker(workers, river.WorkFunc(s.diagnose))

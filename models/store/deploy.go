@@ -56,17 +56,21 @@ func (s *Store) stampDeploy(ctx context.Context, run *runRow) error {
 	return nil
 }
 
-// AddRunsOfLiveFindings opens a run of each live finding of a project that has no open one. Call it in a transaction.
+// AddRunsOfLiveFindings opens a run of each live finding of a project that has no open one. A suspect that
+// waits for another look gets only one, after the next deploy. Call it in a transaction.
 func (s *Store) AddRunsOfLiveFindings(ctx context.Context, project string, trigger models.Trigger) ([]models.FindingRun, error) {
 	deploy, err := s.LatestDeploy(ctx, project)
 	if err != nil {
 		return nil, err
 	}
 	var rows []runRow
-	err = s.db.WithContext(ctx).Raw(`WITH live AS (SELECT id FROM findings WHERE project = ? AND state IN ? ORDER BY id FOR NO KEY UPDATE)
+	err = s.db.WithContext(ctx).Raw(`WITH live AS (
+			SELECT id FROM findings f WHERE project = ? AND state IN ? AND (state <> 'suspect' OR reason <> 'another_look'
+				OR ? AND NOT EXISTS (SELECT FROM runs WHERE finding_id = f.id AND trigger = 'deploy'))
+			ORDER BY id FOR NO KEY UPDATE)
 		INSERT INTO runs (finding_id, trigger, deploy_id, deploy, requested_at) SELECT id, ?, ?, ?, ? FROM live
 		ON CONFLICT (finding_id) WHERE finished_at IS NULL DO NOTHING RETURNING *`,
-		project, models.LiveStates(), trigger, deploy.ID, deploy.Version, s.Now()).Scan(&rows).Error
+		project, models.LiveStates(), trigger == models.TriggerDeploy, trigger, deploy.ID, deploy.Version, s.Now()).Scan(&rows).Error
 	if err != nil {
 		return nil, fmt.Errorf("opening the runs of live findings: %w", err)
 	}

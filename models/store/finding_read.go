@@ -40,6 +40,10 @@ func (w wholeFinding) model() models.Finding {
 		SpotCheck: row.SpotCheck, SpotTurn: row.SpotTurn,
 		Replaying: w.Replaying, EverReproduced: row.EverReproduced, Sources: w.Sources.value,
 		Decision: w.Decision.value, Ticket: w.Ticket.value, DuplicateOf: row.DuplicateOf, CreatedAt: row.CreatedAt.UTC(),
+		Sightings: row.Sightings.value, Recheck: row.Recheck.value,
+	}
+	if row.FixedAt != nil {
+		finding.FixedAt = row.FixedAt.UTC()
 	}
 	if row.JudgedAt != nil {
 		finding.JudgedAt = row.JudgedAt.UTC()

@@ -17,6 +17,9 @@ type findingColumns struct {
 	EverReproduced bool
 	CreatedAt      time.Time
 	JudgedAt       *time.Time
+	FixedAt        *time.Time
+	Sightings      document[[]models.Sighting]
+	Recheck        document[*models.Recheck]
 	BoundCheck     document[models.Check]
 	Verdict        document[models.Verdict]
 	Title          string
@@ -45,6 +48,10 @@ func columnsOf(f models.Finding) findingColumns {
 		Route: f.Route, Reason: f.Reason, Outcome: f.Outcome, Grade: f.Grade, Critical: f.Critical,
 		SpotCheck: f.SpotCheck, SpotTurn: f.SpotTurn,
 		K: f.K, N: f.N, Score: f.Score.Value, Seen: brief(f.Seen),
+		Sightings: document[[]models.Sighting]{f.Sightings}, Recheck: document[*models.Recheck]{f.Recheck},
+	}
+	if !f.FixedAt.IsZero() {
+		row.FixedAt = &f.FixedAt
 	}
 	if !f.JudgedAt.IsZero() {
 		row.JudgedAt = &f.JudgedAt

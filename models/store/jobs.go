@@ -3,7 +3,9 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -23,6 +25,21 @@ func (s *Store) Enqueue(ctx context.Context, job river.JobArgs, options *river.I
 	}
 	if err != nil {
 		return fmt.Errorf("enqueuing a %s job: %w", job.Kind(), err)
+	}
+	return nil
+}
+
+// EnqueueMany is Enqueue for many jobs, in few statements. Call it in a transaction.
+func (s *Store) EnqueueMany(ctx context.Context, jobs []river.InsertManyParams) error {
+	const batchSize = 1000
+	tx, ok := s.db.Statement.ConnPool.(*sql.Tx)
+	if !ok {
+		return errors.New("enqueuing many jobs needs a transaction")
+	}
+	for batch := range slices.Chunk(jobs, batchSize) {
+		if _, err := s.jobs.InsertManyTx(ctx, tx, batch); err != nil {
+			return fmt.Errorf("enqueuing %d jobs: %w", len(jobs), err)
+		}
 	}
 	return nil
 }

@@ -82,7 +82,7 @@ func onlyMapping(data []byte) (*node, models.Fault) {
 
 func (r projectReader) project(v value) models.Project {
 	o := v.object("name", "base_url", "origins", "third_party", "ignore_requests", "thresholds", "replays", "auto_file",
-		"max_per_day", "weights", "surfaces", "observe", "rules", "rules_off", "accounts", "scan", "reset", "jira", "notify")
+		"max_per_day", "weights", "surfaces", "observe", "rules", "rules_off", "accounts", "scan", "reset", "recheck", "jira", "notify")
 	p := models.NewProject(r.baseURL)
 	if p.BaseURL == "" {
 		p.BaseURL = readAddress(o.get("base_url"))
@@ -106,6 +106,7 @@ func (r projectReader) project(v value) models.Project {
 	p.Accounts = named(o.get("accounts"), func(_ string, v value) models.Account { return r.account(v.secretly(), p) })
 	p.Scan = readScan(o.get("scan"), p)
 	p.Reset = readReset(o.get("reset"), p)
+	p.Recheck.EveryHours = o.get("recheck").object("every_hours").get("every_hours").whole(0, 0, 24*365)
 	p.Jira = readJira(o.get("jira").secretly())
 	p.Notify = oneOrEach(o.get("notify").secretly(), readChannel)
 	return p

@@ -1,0 +1,6 @@
+package referee
+
+import "context"
+
+// CheckOnSchedule lets a test do at once what Work does each minute.
+func (s *Service) CheckOnSchedule(ctx context.Context) error { return s.checkOnSchedule(ctx) }
