@@ -61,7 +61,7 @@ linters:
         ways-in-and-out:
           files: ["${config-path}/referee/{scan,convert,review}/**", "!$test"]
           list-mode: lax
-          allow: [referee/models$, referee/referee/bundle, referee/referee/condition, referee/referee/keys, referee/referee/replay, referee/referee/score, referee/referee/selector]
+          allow: [referee/models$, referee/referee/bundle, referee/referee/condition, referee/referee/gate, referee/referee/keys, referee/referee/replay, referee/referee/score, referee/referee/selector]
           deny: *project
         use-cases:
           files: ["${config-path}/referee/*.go", "!$test"]
@@ -81,7 +81,7 @@ linters:
         api:
           files: ["${config-path}/handlers/api/**", "!$test"]
           list-mode: lax
-          allow: [referee/models$, referee/models/store$, referee/referee$, referee/referee/access$]
+          allow: [referee/models$, referee/models/store$, referee/referee$, referee/referee/access$, referee/referee/schema$]
           deny: *project
         web:
           files: ["${config-path}/web/*.go", "!$test"]

@@ -53,6 +53,14 @@ type ScanCoverage struct {
 	GapCount int       `json:"gap_count"`
 }
 
+// AddGap counts a page that could not be checked.
+func (c *ScanCoverage) AddGap(page, reason string) {
+	const mostNamed = 20
+	if c.GapCount++; len(c.Gaps) < mostNamed {
+		c.Gaps = append(c.Gaps, ScanGap{Page: page, Reason: reason})
+	}
+}
+
 // ScanGap is a page that a scan could not check, with the reason.
 type ScanGap struct {
 	Page   string `json:"page"`

@@ -39,6 +39,9 @@ func (s *Service) Deploy(ctx context.Context, project, version, actor string) (m
 
 // afterDeploy is everything that a deploy sets off, in the deploy's transaction.
 func afterDeploy(ctx context.Context, tx *store.Store, deployed *models.Deployed) (err error) {
+	if err := scanAfterDeploy(ctx, tx, deployed.Project); err != nil {
+		return err
+	}
 	deployed.Checking, err = checkLiveFindings(ctx, tx, deployed.Project, models.TriggerDeploy)
 	return err
 }

@@ -21,6 +21,7 @@ const (
 func (s *Service) Work(ctx context.Context) error {
 	stop := s.repeat(ctx, holdPulse, s.resumeAbandoned)
 	defer stop()
+	defer s.scanInBackground(ctx)()
 	defer s.rescoreInBackground(ctx)()
 	defer s.repeat(ctx, probePulse, s.endOutages)()
 	defer s.repeat(ctx, schedulePulse, s.checkOnSchedule)()

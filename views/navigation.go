@@ -32,6 +32,7 @@ func navigationGroups() [][]navigationEntry {
 			{section: "fixed", label: "Fixed", icon: iconCheck, state: models.StateFixed},
 		},
 		{
+			{section: "scans", label: "Scans", icon: iconRadar},
 			{section: "settings", label: "Settings", icon: iconSliders},
 		},
 	}

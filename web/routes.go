@@ -43,5 +43,6 @@ func (s *server) routes() []route {
 		s.apiRoutes(),
 		s.pageRoutes(), s.adminRoutes(),
 		s.checkingRoutes(),
+		s.scanRoutes(),
 	)
 }

@@ -10,5 +10,6 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(checkCommand(), serveCommand(), demoCommand(), tokenCommand(), passwordCommand(), applyCommand(), submitCommand())
+	root.AddCommand(scanCommand(), validateCommand())
 	return root
 }

@@ -16,7 +16,7 @@ func readScan(v value, project models.Project) models.ScanSettings {
 		Exclude:    oneOrEach(o.get("exclude"), readExclusion),
 		Account:    o.get("account").trimmed(),
 		Observe:    readObservations(o.get("observe"), ofBundle),
-		SkipRules:  oneOrEach(o.get("skip_rules"), func(v value) string { return readRuleID(v, project) }),
+		SkipRules:  readRulesOff(o.get("skip_rules"), project),
 		EveryHours: o.get("every_hours").whole(0, 0, 24*366),
 		OnDeploy:   o.get("on_deploy").boolean(false),
 	}
@@ -45,15 +45,6 @@ func readExclusion(v value) string {
 		v.fail("is matched against a page's path and query, so it must start with / or *, as in /admin*")
 	}
 	return pattern
-}
-
-func readRuleID(v value, project models.Project) string {
-	var ids []string
-	for _, rule := range Rules(project) {
-		ids = append(ids, rule.ID)
-	}
-	v.required("the id of a rule, such as no-console-error")
-	return oneOf(v, ids...)
 }
 
 // checkScanObservations refuses what no rule would ever read, since the scan would silently check less than was meant.
