@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"cmp"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
@@ -9,12 +10,33 @@ import (
 	"referee/views"
 )
 
-// Decide takes a person's decision on a finding.
+// Decide takes a person's decision on a finding, and moves on to the next in its list.
 func (p *Pages) Decide(c echo.Context) error {
-	id, err := models.ParseFindingID(c.Param("id"))
+	finding, err := p.findingIn(c)
 	if err != nil {
 		return err
 	}
+	// Read first: the decision takes the finding out of the list.
+	place := placeOf(finding, c.QueryParams())
+	around, err := p.store.Neighbours(contextOf(c), place.Query(), finding.ID)
+	if err != nil {
+		return err
+	}
+	decided, err := p.decide(c, finding.ID)
+	if err != nil {
+		return p.refuseChange(c, err)
+	}
+	onward := place.URL()
+	if next := cmp.Or(around.Next, around.Previous); next != 0 {
+		onward = place.FindingURL(next)
+	}
+	notice := views.DecidedNotice([]models.Decided{decided}, nil)
+	notice.Return = place.FindingURL(finding.ID)
+	return redirectWith(c, onward, notice)
+}
+
+// decide takes the posted decision.
+func (p *Pages) decide(c echo.Context, id int64) (models.Decided, error) {
 	decision := models.Decision{Choice: models.Choice(c.FormValue("decision")), Note: c.FormValue("note"), By: userOf(c).Name}
 	// The three buttons share a form, so the tick for a false positive comes along with the other two.
 	if decision.Choice == models.ChoiceFalsePositive {
@@ -25,27 +47,11 @@ func (p *Pages) Decide(c echo.Context) error {
 	if err == nil && decided.Finding.Decision.By != decision.By {
 		err = models.Errorf(models.ErrConflict, "%s has already decided on this finding, as you did", decided.Finding.Decision.By)
 	}
-	if err != nil {
-		return p.refuseDecision(c, err)
-	}
-	return redirectWith(c, views.FindingURL(id), views.DecidedNotice(decided))
+	return decided, err
 }
 
-// Undo takes back the decision that stands on a finding.
-func (p *Pages) Undo(c echo.Context) error {
-	id, err := models.ParseFindingID(c.Param("id"))
-	if err != nil {
-		return err
-	}
-	decided, err := p.service.Undo(contextOf(c), id, userOf(c).Name)
-	if err != nil {
-		return p.refuseDecision(c, err)
-	}
-	return redirectWith(c, views.FindingURL(id), views.DecidedNotice(decided))
-}
-
-// refuseDecision shows the finding as it stands now, with the reason and with what the person had typed.
-func (p *Pages) refuseDecision(c echo.Context, refusal error) error {
+// refuseChange shows the finding as it stands now, with the reason and with what the person had typed.
+func (p *Pages) refuseChange(c echo.Context, refusal error) error {
 	kind := models.KindOf(refusal)
 	if kind != models.ErrConflict && kind != models.ErrInvalid {
 		return refusal

@@ -20,7 +20,7 @@ func TestEachVerdictHasItsListAndItsPage(t *testing.T) {
 	for _, test := range []struct{ marks, list, says string }{
 		{"RRR", "queue", "0.56"},
 		{"RHR", "suspects", "Attempts: 2 reproduced, 1 held"},
-		{"BBB", "suspects", "no element matches .missing"},
+		{"BBB", "suspects?reason=blocked", "no element matches .missing"},
 		{"HHH", "rejected", "Not reproduced"},
 	} {
 		shop.replayer.Always(test.marks)

@@ -14,7 +14,7 @@ const noticeCookie = "referee_notice"
 // redirectWith ends a successful post: it sends the browser to a page, which shows the notice once.
 func redirectWith(c echo.Context, path string, notice views.Notice) error {
 	const seconds = 60
-	values := url.Values{"tone": {string(notice.Tone)}, "title": {notice.Title}, "text": {notice.Text}}
+	values := url.Values{"tone": {string(notice.Tone)}, "title": {notice.Title}, "text": {notice.Text}, "undo": {notice.Undo}, "return": {notice.Return}}
 	setNotice(c, values.Encode(), seconds)
 	return c.Redirect(http.StatusSeeOther, path)
 }
@@ -30,7 +30,10 @@ func takeNotice(c echo.Context) views.Notice {
 	if err != nil {
 		return views.Notice{}
 	}
-	return views.Notice{Tone: views.Tone(values.Get("tone")), Title: values.Get("title"), Text: values.Get("text")}
+	return views.Notice{
+		Tone: views.Tone(values.Get("tone")), Title: values.Get("title"), Text: values.Get("text"),
+		Undo: values.Get("undo"), Return: values.Get("return"),
+	}
 }
 
 func setNotice(c echo.Context, value string, maxAge int) {

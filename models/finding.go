@@ -100,6 +100,8 @@ type FindingRow struct {
 	Score     float64
 	Seen      string
 	Replaying bool
+	// Marks are those of the verdict, and Progress those of a run that is under way.
+	Marks, Progress Marks
 	// Path and Screenshot are those of the attempt that is shown.
 	Path       string
 	Screenshot string
@@ -113,8 +115,9 @@ type FindingRow struct {
 // FindingQuery asks for one page of a project's findings, newest first.
 type FindingQuery struct {
 	Project string
-	// State narrows the list, unless it is empty. Within one state the critical findings come first.
+	// State narrows the list, unless it is empty. Within one state the critical findings come first, then spot checks.
 	State State
+	FindingFilter
 	// Limit is 50 when zero, and at most 200.
 	Limit int
 	// Cursor is the Next of the page before.

@@ -866,7 +866,7 @@ func moment(at time.Time) templ.Component {
 	})
 }
 
-// live keeps its children, and the navigation's counts, current for as long as it is active. A page may have one.
+// live keeps its children, and the navigation's counts and the banners, current for as long as it is active. A page may have one.
 func live(shell Shell, active bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -903,7 +903,7 @@ func live(shell Shell, active bool) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 60, "\" hx-trigger=\"every 3s\" hx-select=\"#live\" hx-select-oob=\"#nav:outerMorph\" hx-swap=\"outerMorph\"")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 60, "\" hx-trigger=\"every 2s\" hx-select=\"#live\" hx-select-oob=\"#nav:outerMorph,#banners:outerMorph\" hx-swap=\"outerMorph\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

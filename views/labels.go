@@ -55,6 +55,8 @@ func reasonText(reason models.Reason) string {
 		models.ReasonBelowBar:      "Reproduced too rarely",
 		models.ReasonAnotherLook:   "Needs another look",
 		models.ReasonGrade:         "Evidence differs",
+		models.ReasonRuleOff:       "Rule is off",
+		models.ReasonWaiting:       "Was already waiting",
 		models.ReasonShadow:        "Automatic filing is off",
 		models.ReasonDailyCap:      "Daily cap reached",
 		models.ReasonProbation:     "Rule on probation",

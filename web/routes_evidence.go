@@ -24,8 +24,11 @@ func (s *server) evidence(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	key := c.Param("*")
-	file, err := s.Service.OpenEvidence(c.Request().Context(), id, key)
+	key, open := c.Param("*"), s.Service.OpenEvidence
+	if c.QueryParam("size") == "small" {
+		open = s.Service.OpenThumbnail
+	}
+	file, err := open(c.Request().Context(), id, key)
 	if err != nil {
 		return err
 	}

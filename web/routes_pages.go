@@ -35,7 +35,10 @@ func (s *server) pageRoutes() []route {
 
 		{http.MethodGet, "/findings/:id", readers, pages.Finding},
 		{http.MethodPost, "/findings/:id/decision", deciders, pages.Decide},
-		{http.MethodPost, "/findings/:id/undo", deciders, pages.Undo},
+		{http.MethodGet, "/findings/:id/bundle", readers, pages.Bundle},
+		{http.MethodPost, "/findings/:id/replay", people(models.PermReplay), pages.ReplayAgain},
+		{http.MethodPost, "/projects/:slug/decision", deciders, pages.DecideSelected},
+		{http.MethodPost, "/projects/:slug/undo", deciders, pages.Undo},
 
 		{http.MethodGet, "/projects/:slug/settings", readers, pages.Settings},
 		{http.MethodPost, "/projects/:slug/settings", leads, pages.SaveThresholds},

@@ -20,82 +20,121 @@ const (
 
 // Findings returns a page of whole findings.
 func (s *Store) Findings(ctx context.Context, query models.FindingQuery) (models.Page[models.Finding], error) {
-	page, err := findingPage(s.wholeFindings(ctx), query, func(w wholeFinding) position {
-		return position{w.Columns.Critical, w.Columns.ID}
+	page, err := findingPage(ctx, s, s.wholeFindings(ctx), query, func(w wholeFinding) position {
+		return position{w.Urgency, w.Columns.ID}
 	})
 	return models.Page[models.Finding]{Items: modelsOf(page.Items), Next: page.Next}, err
+}
+
+type listedRow struct {
+	models.FindingRow
+	Urgency int
+}
+
+func (r listedRow) model() models.FindingRow {
+	r.CreatedAt = r.CreatedAt.UTC()
+	return r.FindingRow
 }
 
 // FindingRows returns a page of a list. It reads no document, so it stays cheap however large the findings are.
 func (s *Store) FindingRows(ctx context.Context, query models.FindingQuery) (models.Page[models.FindingRow], error) {
 	rows := s.db.WithContext(ctx).Table("findings f").Joins(joinDecision).Joins(joinTicket).Select(`
 		f.id, f.state, f.title, f.rule, f.oracle, f.source, f.route, f.reason, f.outcome, f.grade, f.critical, f.spot_check,
-		f.k, f.n, f.score, f.seen, f.path, f.screenshot, f.created_at,
-		d.choice, t.key AS ticket_key, t.status AS ticket_status, ` + selectReplaying)
-	page, err := findingPage(rows, query, func(row models.FindingRow) position { return position{row.Critical, row.ID} })
-	for i := range page.Items {
-		page.Items[i].CreatedAt = page.Items[i].CreatedAt.UTC()
-	}
-	return page, err
+		f.urgency, f.k, f.n, f.marks, f.score, f.seen, f.path, f.screenshot, f.created_at,
+		d.choice, t.key AS ticket_key, t.status AS ticket_status, ` + selectReplaying + `,
+		(SELECT string_agg(left(result, 1), '') FROM runs r, json_array_elements_text(r.progress) result
+			WHERE r.finding_id = f.id AND r.finished_at IS NULL AND json_typeof(r.progress) = 'array') AS progress`)
+	page, err := findingPage(ctx, s, rows, query, func(row listedRow) position { return position{row.Urgency, row.ID} })
+	return models.Page[models.FindingRow]{Items: modelsOf(page.Items), Next: page.Next}, err
 }
 
-// CountFindings returns the number of a project's findings in each state.
-func (s *Store) CountFindings(ctx context.Context, project string) (map[models.State]int, error) {
-	var rows []struct {
-		State models.State
-		Count int
+// Neighbours returns the findings on either side of a finding's place in a list, which need not hold it.
+func (s *Store) Neighbours(ctx context.Context, list models.FindingQuery, id int64) (around models.Neighbours, err error) {
+	place := position{id: id}
+	if err := s.db.WithContext(ctx).Raw("SELECT urgency FROM findings WHERE id = ?", id).Scan(&place.urgency).Error; err != nil {
+		return around, fmt.Errorf("placing finding %d: %w", id, err)
 	}
-	err := s.db.WithContext(ctx).Raw("SELECT state, count(*) FROM findings WHERE project = ? GROUP BY state", plain(project)).
-		Scan(&rows).Error
+	if around.Previous, err = s.firstOf(ctx, list, stretch{after: place, backwards: true}); err != nil {
+		return around, err
+	}
+	around.Next, err = s.firstOf(ctx, list, stretch{after: place})
+	return around, err
+}
+
+func (s *Store) firstOf(ctx context.Context, list models.FindingQuery, from stretch) (id int64, err error) {
+	db, err := s.listed(ctx, s.db.WithContext(ctx).Table("findings f"), list, from, 1)
 	if err != nil {
-		return nil, fmt.Errorf("counting findings: %w", err)
+		return 0, err
 	}
-	counts := make(map[models.State]int, len(rows))
-	for _, row := range rows {
-		counts[row.State] = row.Count
+	if err := db.Select("f.id").Limit(1).Scan(&id).Error; err != nil {
+		return 0, fmt.Errorf("listing findings: %w", err)
 	}
-	return counts, nil
+	return id, nil
 }
 
 // position is a finding's place in a list. A cursor is the position of the last finding of a page.
 type position struct {
-	critical bool
-	id       int64
+	// urgency is higher for critical findings, and then for spot checks.
+	urgency int
+	id      int64
 }
 
-func (p position) cursor() string {
-	if p.critical {
-		return "c" + strconv.FormatInt(p.id, 10)
-	}
-	return strconv.FormatInt(p.id, 10)
-}
+func (p position) cursor() string { return fmt.Sprintf("%d-%d", p.urgency, p.id) }
 
 func positionOf(cursor string) (position, bool) {
-	digits, critical := strings.CutPrefix(cursor, "c")
-	id, err := strconv.ParseInt(digits, 10, 64)
-	return position{critical, id}, err == nil && id > 0
+	first, second, _ := strings.Cut(cursor, "-")
+	urgency, urgencyErr := strconv.ParseUint(first, 10, 8)
+	id, err := strconv.ParseInt(second, 10, 64)
+	return position{int(urgency), id}, urgencyErr == nil && err == nil && id > 0
 }
 
-func findingPage[T any](db *gorm.DB, query models.FindingQuery, at func(T) position) (models.Page[T], error) {
-	if faults := queryFaults(query); len(faults) > 0 {
-		return models.Page[T]{}, &models.Error{Kind: models.ErrInvalid, Message: "these findings cannot be listed", Faults: faults}
-	}
+// stretch is the part of a list that lies beyond a position. The zero stretch is the whole list.
+type stretch struct {
+	after     position
+	backwards bool
+}
+
+// of applies all of a query but its search to db, which selects from "findings f".
+func (s stretch) of(db *gorm.DB, query models.FindingQuery) *gorm.DB {
 	db = db.Where("f.project = ?", plain(query.Project))
-	after, continued := positionOf(query.Cursor)
+	if query.Reason != "" {
+		db = db.Where("f.reason = ?", plain(string(query.Reason)))
+	}
+	if query.Rule != "" {
+		db = db.Where("f.rule = ?", plain(query.Rule))
+	}
+	if query.Source != "" {
+		db = db.Where("f.source = ?", plain(query.Source))
+	}
+	if query.WithoutBlocked {
+		db = db.Where("f.reason <> ?", models.ReasonBlocked)
+	}
+	order, beyond := " DESC", "<"
+	if s.backwards {
+		order, beyond = " ASC", ">"
+	}
 	if query.State == "" {
 		// By ID alone, so that a finding that turns critical between two pages is not passed over.
-		db = db.Order("f.id DESC")
-		if continued {
-			db = db.Where("f.id < ?", after.id)
+		if s.after.id != 0 {
+			db = db.Where("f.id "+beyond+" ?", s.after.id)
 		}
-	} else {
-		db = db.Where("f.state = ?", query.State).Order("f.critical DESC, f.id DESC")
-		if continued {
-			db = db.Where("(f.critical, f.id) < (?, ?)", after.critical, after.id)
-		}
+		return db.Order("f.id" + order)
 	}
+	if s.after.id != 0 {
+		db = db.Where("(f.urgency, f.id) "+beyond+" (?, ?)", s.after.urgency, s.after.id)
+	}
+	return db.Where("f.state = ?", query.State).Order("f.urgency" + order + ", f.id" + order)
+}
+
+func findingPage[T any](ctx context.Context, s *Store, db *gorm.DB, query models.FindingQuery, at func(T) position) (page models.Page[T], err error) {
+	if faults := queryFaults(query); len(faults) > 0 {
+		return page, &models.Error{Kind: models.ErrInvalid, Message: "these findings cannot be listed", Faults: faults}
+	}
+	after, _ := positionOf(query.Cursor)
 	size := min(cmp.Or(query.Limit, defaultPageSize), maxPageSize)
-	var page models.Page[T]
+	if db, err = s.listed(ctx, db, query, stretch{after: after}, size+1); err != nil {
+		return page, err
+	}
 	if err := db.Limit(size + 1).Scan(&page.Items).Error; err != nil {
 		return models.Page[T]{}, fmt.Errorf("listing findings: %w", err)
 	}

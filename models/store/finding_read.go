@@ -18,6 +18,7 @@ const (
 // wholeFinding is a finding with what the other tables hold on it, read in one statement so that all of it agrees.
 type wholeFinding struct {
 	Columns   findingColumns `gorm:"embedded"`
+	Urgency   int
 	Replaying bool
 	Sources   document[[]string]
 	Decision  document[*models.Decision]

@@ -93,7 +93,7 @@ func TestRowShowsTheVerdictDecisionAndTicket(t *testing.T) {
 	page, err := s.FindingRows(t.Context(), models.FindingQuery{Project: "shop"})
 	check(t, err)
 	want := models.FindingRow{
-		ID: 1, State: models.StateFiled, Title: "a\uFFFDb", Rule: "no-js-error", Route: models.RouteQueue, K: 2, N: 3, Score: 0.42,
+		ID: 1, State: models.StateFiled, Title: "a\uFFFDb", Rule: "no-js-error", Route: models.RouteQueue, K: 2, N: 3, Marks: "hr", Score: 0.42,
 		Seen: strings.Repeat("é", 500), Path: "/cart", Screenshot: "1/2.jpg", Choice: models.ChoiceApprove, TicketStatus: models.TicketNotSent, CreatedAt: finding.CreatedAt,
 	}
 	if !slices.Equal(page.Items, []models.FindingRow{want}) {

@@ -1,5 +1,6 @@
-// Every page works without this file. It adds copying, and keeps live regions from disturbing their reader.
-"use strict";
+// Every page works without this file. It and the modules that it imports add keys, copying and calm live regions.
+import "./keys.js";
+import "./live.js";
 
 async function copy(source) {
   try {
@@ -28,23 +29,6 @@ if (currentEntry) {
   navigation.scrollLeft = currentEntry.offsetLeft - (navigation.clientWidth - currentEntry.offsetWidth) / 2;
 }
 
-// A live region holds still while one of its rows is under the pointer, or it has the focus or a selection.
-function inUse(region) {
-  const selection = getSelection();
-  return (
-    region.querySelector(":focus-visible, details[open]") ||
-    (matchMedia("(hover: hover)").matches && region.querySelector(".finding-row:hover")) ||
-    (!selection.isCollapsed && region.contains(selection.anchorNode))
-  );
-}
-
-document.addEventListener("htmx:before:request", (event) => {
-  if (event.target.matches("[data-live]") && (document.hidden || inUse(event.target))) event.preventDefault();
-});
-
-// An error page must not replace what the reader has. A 401 asks htmx for a reload, which leads to signing in.
-document.addEventListener("htmx:after:request", (event) => {
-  if (!event.target.matches("[data-live]")) return;
-  const { status } = event.detail.ctx.response;
-  if (status !== 401 && (status !== 200 || inUse(event.target))) event.preventDefault();
+document.addEventListener("change", ({ target }) => {
+  if (target.matches(".filters select")) target.form.requestSubmit();
 });

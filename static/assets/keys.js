@@ -1,0 +1,95 @@
+// The reviewer's keys, and selecting in lists. A key only does what some button, link or field of the page does.
+
+const all = (selector) => [...document.querySelectorAll(selector)];
+const rows = () => all(".finding-row:not(.gone)");
+const focusedRow = () => document.activeElement.closest(".finding-row");
+const focusRow = (row) => row?.querySelector(".finding-title").focus();
+const ticks = () => all('.finding-row [name="finding"]');
+
+function showSelection() {
+  const selectAll = document.querySelector("[data-select-all]");
+  if (!selectAll) return;
+  const count = ticks().filter((tick) => tick.checked).length;
+  document.getElementById("selected").textContent = `${count} selected`;
+  selectAll.checked = count > 0 && count === ticks().length;
+  selectAll.indeterminate = count > 0 && !selectAll.checked;
+}
+
+function select(chosen, checked) {
+  for (const tick of chosen) tick.checked = checked;
+  showSelection();
+}
+
+function moveFocus(by) {
+  const list = rows();
+  const at = list.indexOf(focusedRow());
+  if (at === list.length - 1 && by > 0) document.querySelector('[rel="next"]')?.click();
+  focusRow(at < 0 ? list[0] : list[at + by]);
+}
+
+function press(key) {
+  const control = document.querySelector(`[data-key="${CSS.escape(key)}"]`);
+  const tick = focusedRow()?.querySelector('[name="finding"]');
+  if (key === "x" && tick) {
+    select([tick], !tick.checked);
+  } else if ((key === "j" || key === "k") && rows().length > 0) {
+    moveFocus(key === "j" ? 1 : -1);
+  } else if (!control) {
+    return false;
+  } else if (control.matches("input, textarea")) {
+    control.focus();
+  } else if (control.closest(".bulk") && !ticks().some((tick) => tick.checked)) {
+    if (!tick) return false;
+    select([tick], true);
+    control.click();
+  } else {
+    control.click();
+  }
+  return true;
+}
+
+// A second key, pressed before the next finding has appeared, must not overtake the first.
+let leaving = false;
+addEventListener("pageshow", () => {
+  leaving = false;
+  showSelection();
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || leaving) return;
+  const typing = event.target.matches('textarea, select, input:not([type="checkbox"])');
+  const helping = document.querySelector("#keys:popover-open");
+  if (event.key === "Escape" && !helping) {
+    if (typing) event.target.blur();
+    else select(ticks(), false);
+  }
+  if (typing || localStorage.keysOff || (helping && event.key !== "?")) return;
+  // A key that is held down may move through a list, but never decides twice.
+  if (event.repeat && !(focusedRow() && "jk".includes(event.key))) return;
+  if (press(event.key)) event.preventDefault();
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (target.id === "keys-off") localStorage.keysOff = target.checked ? "yes" : "";
+  if (target.matches("[data-select-all]")) select(ticks(), target.checked);
+  showSelection();
+});
+
+document.addEventListener("submit", (event) => {
+  leaving = event.target.id === "decide" || event.target.id === "findings";
+  // The load may be cancelled, which no event tells of.
+  setTimeout(() => (leaving = false), 5000);
+  if (event.target.id !== "findings") return;
+  // The list comes back with the focus on the first row that follows those decided.
+  const isLeft = (row) => !row.querySelector(":checked");
+  const next = rows().slice(rows().findIndex((row) => !isLeft(row))).find(isLeft) ?? rows().findLast(isLeft);
+  sessionStorage.focusRow = next?.id ?? "";
+});
+
+const keysOff = document.getElementById("keys-off");
+if (keysOff) keysOff.checked = Boolean(localStorage.keysOff);
+
+const wanted = document.getElementById(sessionStorage.focusRow || location.hash.slice(1));
+sessionStorage.removeItem("focusRow");
+// Later than the browser's own visit to the fragment, which takes the focus away.
+if (wanted?.matches(".finding-row")) addEventListener("load", () => focusRow(wanted));
