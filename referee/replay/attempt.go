@@ -64,11 +64,11 @@ func (a *attempt) play(parent context.Context) Recording {
 	defer a.close()
 
 	last, step, err := a.perform(ctx)
+	result := a.resultOf(whole, last, step, err)
 	if !errors.Is(err, errHung) {
 		a.filmFinalPage(whole, last)
 	}
 	a.learnCookies(whole)
-	result := a.resultOf(whole, last, step, err)
 	result.DurationMS = time.Since(began).Milliseconds()
 	return a.recording(result, began)
 }
@@ -171,16 +171,17 @@ func (a *attempt) resultOf(ctx context.Context, last look, step int, err error) 
 
 // explain tells a page that hangs, which blocks the attempt, from a browser that does, which is our error.
 func (a *attempt) explain(err error) *stop {
-	if stopped, known := stopOf(err); known {
+	stopped, known := stopOf(err)
+	switch {
+	case !known && !errors.Is(err, errHung):
+		return failed(models.CauseBrowser, "%v", err)
+	case a.browser.CloseIfHung():
+		return failed(models.CauseBrowser, "the browser stopped responding")
+	case known:
 		return stopped
-	}
-	if errors.Is(err, errHung) {
-		if a.browser.CloseIfHung() {
-			return failed(models.CauseBrowser, "the browser stopped responding")
-		}
+	default:
 		return blocked(models.CauseUnsettled, "%v", errHung)
 	}
-	return failed(models.CauseBrowser, "%v", err)
 }
 
 func (a *attempt) close() {

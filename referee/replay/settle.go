@@ -110,12 +110,10 @@ func (a *attempt) settle(ctx context.Context) error {
 func unsettled(work pageWork, err error) error {
 	doing := "waiting for " + work.Busy
 	switch {
-	case err != nil:
+	case err != nil, work.Busy == "loading":
 		doing = "loading one document after another"
 	case work.Busy == "changes":
 		doing = "changing"
-	case work.Busy == "loading":
-		doing = "loading"
 	}
 	return blocked(models.CauseUnsettled, "the page never settled: after %s it was still %s", seconds(settleLimit), doing)
 }

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -116,8 +118,10 @@ type frameEvent struct {
 	FrameID proto.PageFrameID `json:"frameId"`
 	URL     string            `json:"url"`
 	// Disposition says in which tab a navigation is to happen.
-	Disposition string `json:"disposition"`
-	Filename    string `json:"suggestedFilename"`
+	Disposition  string  `json:"disposition"`
+	Filename     string  `json:"suggestedFilename"`
+	Reason       string  `json:"reason"`
+	DelaySeconds float64 `json:"delay"`
 }
 
 func (w *watcher) tabEvent(t *tab, method string, params json.RawMessage) {
@@ -152,6 +156,13 @@ func (w *watcher) frameEvent(t *tab, method string, event frameEvent) {
 		if event.Disposition == "currentTab" && models.Origin(event.URL) != "" {
 			w.traffic.expect(string(event.FrameID), navigationPatience)
 		}
+	case "Page.frameScheduledNavigation":
+		// A refresh is a timer that the page script cannot see.
+		if event.DelaySeconds <= 1 && strings.Contains(event.Reason, "Refresh") {
+			w.traffic.expect("refresh "+string(event.FrameID), time.Second+navigationPatience)
+		}
+	case "Page.frameClearedScheduledNavigation":
+		w.traffic.met("refresh " + string(event.FrameID))
 	case "Page.navigatedWithinDocument":
 		w.traffic.met(string(event.FrameID))
 		if event.FrameID == t.main {

@@ -9,6 +9,7 @@
   const LONGEST_LATE_TIMER = 1500;
   const LONGEST_ANIMATION = 2000;
   const LONGEST_REPLY = 1000;
+  const LONGEST_PARSE = 5000;
   // Work that comes again from one place in the code is a clock or a poll once it has gone on for this long.
   const LOOP_BUDGET = 1500;
   const LOOP_MEMORY = 3000;
@@ -221,6 +222,12 @@
   trackUntil(IDBDatabase.prototype, 'transaction', 'storage', ['complete', 'abort'], itsResult, 5000);
   for (const name of ['readAsText', 'readAsDataURL', 'readAsArrayBuffer']) trackUntil(FileReader.prototype, name, 'a file', ['loadend'], itself, 5000);
 
+  // A tab closes a moment after it asks to, and nothing may be read from it meanwhile.
+  wrap(window, 'close', (original, self, args) => {
+    start('its tab to close', siteNamed('close'), { patience: LONGEST_REPLY });
+    return apply(original, self, args);
+  });
+
   // Signs of life, each of which asks for one more quiet frame
 
   function note(kind) {
@@ -293,7 +300,8 @@
   // The answer is a record of plain values, since a page may have given arrays and objects a toJSON or a then.
   function status() {
     const answer = { __proto__: null, animating: scanAnimations() > 0, loopPeriod: -1, lateTimer: 0, reading: '' };
-    answer.busy = document.readyState === 'loading' && window === top ? 'loading' : busyWith();
+    // A document that a script has opened and never closed says for ever that it is loading.
+    answer.busy = document.readyState === 'loading' && window === top && now() < LONGEST_PARSE ? 'loading' : busyWith();
     answer.loaded = document.readyState === 'complete';
     answer.activity = activity;
     for (const id in pending) {

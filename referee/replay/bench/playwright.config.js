@@ -1,0 +1,6 @@
+module.exports = {
+  fullyParallel: true,
+  workers: 2,
+  reporter: 'dot',
+  use: { baseURL: process.env.SITE, trace: 'on', launchOptions: { executablePath: process.env.REFEREE_BROWSER } },
+};

@@ -1,0 +1,91 @@
+//go:build linux
+
+package main
+
+import (
+	_ "embed"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+const (
+	batchAttempts = 90
+	sortLatency   = 150 * time.Millisecond
+)
+
+var (
+	//go:embed listing.html
+	listing string
+	//go:embed finding.yaml
+	finding string
+	//go:embed sort.spec.js
+	spec []byte
+	//go:embed playwright.config.js
+	playwrightConfig []byte
+)
+
+// serveListing serves 24 products whose Lowest price sorts as text.
+func serveListing() *httptest.Server {
+	return httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/sorted" {
+			fmt.Fprint(w, listing)
+			return
+		}
+		time.Sleep(sortLatency)
+		fmt.Fprint(w, "[10,13,16,19,22,25,28,31,34,37,4,40,43,46,49,52,55,58,61,64,67,7,70,73]")
+	}))
+}
+
+type workload struct{ referee, modules, browser, folder, site string }
+
+// contender is a command, with the text that it prints a number of times when it has done its work right.
+type contender struct {
+	command func() *exec.Cmd
+	proof   string
+	times   int
+}
+
+func (w workload) writeFiles() error {
+	return errors.Join(
+		os.WriteFile(filepath.Join(w.folder, "sort.spec.js"), spec, 0o600),
+		os.WriteFile(filepath.Join(w.folder, "playwright.config.js"), playwrightConfig, 0o600),
+		os.Symlink(w.modules, filepath.Join(w.folder, "node_modules")),
+	)
+}
+
+func (w workload) command(name string, args ...string) *exec.Cmd {
+	command := exec.Command(name, args...)
+	command.Dir = w.folder
+	command.Env = append(os.Environ(), "REFEREE_BROWSER="+w.browser, "SITE="+w.site)
+	return command
+}
+
+func (w workload) check(findings int) contender {
+	return contender{proof: `"k":3,"n":3`, times: findings, command: func() *exec.Cmd {
+		out := filepath.Join(w.folder, "evidence")
+		_ = os.RemoveAll(out)
+		command := w.command(w.referee, "check", "-", "--base-url", w.site, "--json", "--out", out)
+		command.Stdin = strings.NewReader(strings.Repeat("---\n"+finding, findings))
+		return command
+	}}
+}
+
+func (w workload) playwright(declared, repeats int) contender {
+	return contender{proof: fmt.Sprintf(" %d passed", declared*repeats), times: 1, command: func() *exec.Cmd {
+		_ = os.RemoveAll(filepath.Join(w.folder, "test-results"))
+		command := w.command("node", filepath.Join(w.modules, "@playwright/test/cli.js"), "test", fmt.Sprintf("--repeat-each=%d", repeats))
+		command.Env = append(command.Env, fmt.Sprintf("DECLARED=%d", declared))
+		return command
+	}}
+}
+
+func (w workload) floor() contender {
+	return contender{proof: floorProof, times: batchAttempts, command: func() *exec.Cmd { return w.command("/proc/self/exe", "-floor", w.site) }}
+}
