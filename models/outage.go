@@ -4,7 +4,7 @@ import "time"
 
 // Outage is a time in which a project's whole site is down. Its findings wait for the end of it.
 type Outage struct {
-	Since time.Time `json:"since"`
+	Since time.Time `json:"since,omitzero"`
 	// Message says what the base URL answered.
-	Message string `json:"message"`
+	Message string `json:"message,omitempty"`
 }

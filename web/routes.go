@@ -43,6 +43,7 @@ func (s *server) routes() []route {
 		s.apiRoutes(),
 		s.pageRoutes(), s.adminRoutes(),
 		s.checkingRoutes(),
+		s.gradingRoutes(),
 		s.scanRoutes(),
 	)
 }

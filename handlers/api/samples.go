@@ -1,0 +1,44 @@
+package api
+
+import (
+	"bytes"
+	"encoding/json"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"referee/models"
+)
+
+// DrawSample draws rejected findings at random, for review.
+func (a *API) DrawSample(c echo.Context) error {
+	body, err := readBody(c)
+	if err != nil {
+		return err
+	}
+	var draw struct {
+		Size   int           `json:"size"`
+		Reason models.Reason `json:"reason"`
+	}
+	if body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\ufeff"))); len(body) > 0 {
+		decoder := json.NewDecoder(bytes.NewReader(body))
+		decoder.DisallowUnknownFields()
+		if decoder.Decode(&draw) != nil {
+			return models.Errorf(models.ErrInvalid, `the body takes only a whole size and a reason, both optional, as in {"size": 30, "reason": "third_party"}`)
+		}
+	}
+	sample, err := a.service.DrawSample(c.Request().Context(), c.Param("slug"), draw.Reason, draw.Size, actor(c))
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusCreated, sample)
+}
+
+// ListSamples answers with the latest samples and their estimates.
+func (a *API) ListSamples(c echo.Context) error {
+	samples, err := a.service.Samples(c.Request().Context(), c.Param("slug"))
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, listOf(samples, ""))
+}

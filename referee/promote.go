@@ -1,0 +1,152 @@
+package referee
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"referee/models"
+	"referee/models/store"
+	"referee/referee/bundle"
+)
+
+// Promote makes a project rule of the condition that a finding brought, and judges again under that rule every
+// waiting finding that asks the same. Repeating a promotion that was cut short finishes it.
+func (s *Service) Promote(ctx context.Context, id int64, promotion models.Promotion, actor string) (models.Promoted, error) {
+	finding, err := s.store.Finding(ctx, id)
+	if err != nil {
+		return models.Promoted{}, err
+	}
+	if finding.Check.Rule.Oracle != models.OracleAgent {
+		return models.Promoted{}, models.Errorf(models.ErrInvalid, "finding %d brings no condition of its own: only agent judgment can be promoted", id)
+	}
+	rule, err := s.addRule(ctx, finding.Project, promotedRule(finding.Check, promotion), actor)
+	if err != nil {
+		return models.Promoted{}, err
+	}
+	candidates, err := s.store.AgentFindingsMentioning(ctx, finding.Project, rule.Condition)
+	if err != nil {
+		return models.Promoted{}, err
+	}
+	promoted := models.Promoted{Rule: rule}
+	for _, candidate := range candidates {
+		_, err := s.withFinding(ctx, candidate, func(tx *store.Store, waiting *models.Finding) error {
+			if !isCoveredBy(*waiting, rule, finding.Check) {
+				return nil
+			}
+			promoted.Rejudged++
+			return moveUnderRule(ctx, tx, waiting, rule, actor)
+		})
+		if err != nil {
+			return models.Promoted{}, err
+		}
+	}
+	return promoted, nil
+}
+
+// promotedRule fixes every observation of the check in the rule, so that no bundle can aim it at other elements.
+func promotedRule(check models.Check, promotion models.Promotion) models.Rule {
+	rule := models.Rule{
+		ID: strings.TrimSpace(promotion.ID), Title: promotion.Title, Match: strings.TrimSpace(promotion.Match),
+		Oracle: cmp.Or(promotion.Oracle, models.OracleSpecified), Severity: cmp.Or(promotion.Severity, models.SeverityMajor),
+		Condition: check.Rule.Condition, Observe: maps.Clone(check.Observe), Prior: models.DefaultPrior,
+	}
+	for _, name := range readEarly(check) {
+		observation := rule.Observe[name]
+		observation.Early = true
+		rule.Observe[name] = observation
+	}
+	return rule
+}
+
+func readEarly(check models.Check) []string {
+	var names []string
+	for _, step := range check.Bundle.Steps {
+		if step.Action == models.ActionObserve {
+			names = append(names, step.Name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// addRule returns the rule as the project has stored it. Its faults name the fields of a Promotion.
+func (s *Service) addRule(ctx context.Context, slug string, rule models.Rule, actor string) (models.Rule, error) {
+	if rule.Oracle == models.OracleAgent {
+		return models.Rule{}, &models.Error{Kind: models.ErrInvalid, Message: "the rule was not made", Faults: []models.Fault{
+			{Field: "oracle", Message: "a rule must be more than agent judgment: choose another oracle, such as specified"},
+		}}
+	}
+	var at int
+	version, err := s.ChangeProject(ctx, slug, actor, func(project *models.Project) {
+		at = slices.IndexFunc(project.Rules, func(known models.Rule) bool { return known.ID == rule.ID && asksTheSame(known, rule) })
+		if at < 0 {
+			at, project.Rules = len(project.Rules), append(project.Rules, rule)
+		}
+	})
+	if refusal, ok := errors.AsType[*models.Error](err); ok && len(refusal.Faults) > 0 {
+		refusal.Message = "the rule was not made"
+		for i, fault := range refusal.Faults {
+			refusal.Faults[i] = models.Fault{Field: strings.TrimPrefix(fault.Field, fmt.Sprintf("rules[%d].", at+1)), Message: fault.Message}
+		}
+	}
+	if err != nil {
+		return models.Rule{}, err
+	}
+	return version.Project.Rules[at], nil
+}
+
+// isCoveredBy reports whether a finding still waits, and asks what the promoted check asks on a page that the rule is about.
+func isCoveredBy(finding models.Finding, rule models.Rule, promoted models.Check) bool {
+	check, shown := finding.Check, finding.Shown()
+	switch {
+	case finding.State != models.StateSuspect && finding.State != models.StatePending, check.Rule.Oracle != models.OracleAgent:
+		return false
+	case rule.Match != "" && shown >= 0 && finding.Attempts[shown].URL != "" && !models.Match(rule.Match, models.PathOf(finding.Attempts[shown].URL)):
+		return false
+	default:
+		return slices.Equal(strings.Fields(check.Rule.Condition), strings.Fields(rule.Condition)) &&
+			maps.Equal(check.Observe, promoted.Observe) && slices.Equal(readEarly(check), readEarly(promoted))
+	}
+}
+
+// moveUnderRule has a locked finding name the rule in place of its own condition, and judged from the start. Its
+// earlier verdicts stay in its history.
+func moveUnderRule(ctx context.Context, tx *store.Store, finding *models.Finding, rule models.Rule, actor string) error {
+	project, err := tx.Project(ctx, finding.Project)
+	if err != nil {
+		return err
+	}
+	named := finding.Check.Bundle
+	named.Rule, named.Condition, named.Observe = rule.ID, "", nil
+	if finding.Check, err = bundle.Bind(named, project.Project); err != nil {
+		return models.Errorf(models.ErrConflict, "the rule %s was made, but finding %d cannot be judged by it: %v", rule.ID, finding.ID, err)
+	}
+	finding.Verdict = models.Verdict{Title: finding.Title, Rule: rule.ID, Run: models.Run{Attempts: []models.Attempt{}}}
+	finding.JudgedAt, finding.SpotTurn = time.Time{}, 0
+	run, err := restartRun(ctx, tx, finding)
+	if err != nil {
+		return err
+	}
+	return tx.SaveFinding(ctx, finding, models.Event{
+		Kind: models.EventPromoted, Actor: actor, Detail: "Its condition became the rule " + rule.ID + ".", RunID: &run.ID,
+	})
+}
+
+// restartRun opens a run in place of one that may be under way, whose attempts are then not recorded.
+func restartRun(ctx context.Context, tx *store.Store, finding *models.Finding) (models.FindingRun, error) {
+	run, open, err := tx.OpenRun(ctx, finding.ID)
+	if err == nil && open {
+		run.FinishedAt = new(tx.Now())
+		err = tx.SaveRun(ctx, run)
+	}
+	if err != nil {
+		return run, err
+	}
+	return startRun(ctx, tx, finding, models.TriggerRuleChanged)
+}
