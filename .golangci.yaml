@@ -76,7 +76,7 @@ linters:
         pages:
           files: ["${config-path}/handlers/*.go", "!$test"]
           list-mode: lax
-          allow: [referee/models$, referee/models/store$, referee/referee$, referee/referee/access$, referee/views]
+          allow: [referee/models$, referee/models/store$, referee/referee$, referee/referee/access$, referee/referee/bundle$, referee/referee/score$, referee/views]
           deny: *project
         api:
           files: ["${config-path}/handlers/api/**", "!$test"]

@@ -37,17 +37,22 @@ func refusalStatus(err error) int {
 
 // withFaults adds the faults of err to a form, if err is fit for users.
 func withFaults(form views.Form, err error) views.Form {
-	refusal, ok := errors.AsType[*models.Error](err)
-	if !ok {
-		return form
-	}
-	for _, fault := range refusal.Faults {
+	for _, fault := range faultsOf(err) {
 		form.Faults = append(form.Faults, placed(fault, form.Values))
 	}
-	if len(form.Faults) == 0 {
-		form.Faults = []models.Fault{{Message: refusal.Message}}
-	}
 	return form
+}
+
+// faultsOf returns at least one fault for an error that is fit for users, and none for any other.
+func faultsOf(err error) []models.Fault {
+	refusal, ok := errors.AsType[*models.Error](err)
+	switch {
+	case !ok:
+		return nil
+	case len(refusal.Faults) == 0:
+		return []models.Fault{{Message: refusal.Message}}
+	}
+	return slices.Clone(refusal.Faults)
 }
 
 // placed moves a fault to where the form can show it: its own field, else the first field within it, else the field

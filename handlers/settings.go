@@ -25,6 +25,8 @@ type settingsTab struct {
 	// read puts the fields into the masked project, and adds a fault to the form for each that it cannot read.
 	read func(*views.Form, *models.Project)
 	view func(views.Shell, views.Form) templ.Component
+	// fieldOf, if set, turns the path of a fault into the name of a field that is not named by its path.
+	fieldOf func(values url.Values, path string) string
 }
 
 func (p *Pages) showSettings(c echo.Context, tab settingsTab) error {
@@ -59,6 +61,13 @@ func (p *Pages) saveSettings(c echo.Context, tab settingsTab) error {
 func (p *Pages) refuseSettings(c echo.Context, draft *settingsDraft, err error) error {
 	if !isRefusal(err) {
 		return err
+	}
+	if draft.tab.fieldOf != nil {
+		faults := faultsOf(err)
+		for i := range faults {
+			faults[i].Field = draft.tab.fieldOf(draft.form.Values, faults[i].Field)
+		}
+		err = &models.Error{Kind: models.KindOf(err), Faults: faults}
 	}
 	return p.renderSettings(c, refusalStatus(err), draft.tab, withFaults(draft.form, err))
 }

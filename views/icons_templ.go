@@ -21,6 +21,9 @@ const (
 	iconArchive  glyph = "M2 3h12v3H2zM3 6v7h10V6M6.5 9h3"
 	iconCheck    glyph = "M8 2a6 6 0 100 12A6 6 0 008 2zM5.5 8.2l1.8 1.8 3.2-3.7"
 	iconSliders  glyph = "M2 5h7m3 0h2M2 11h2m3 0h7M10.5 3.5a1.5 1.5 0 100 3 1.5 1.5 0 000-3zM5.5 9.5a1.5 1.5 0 100 3 1.5 1.5 0 000-3z"
+	iconScales   glyph = "M8 2v12M5 14h6M3 4h10M3.5 4l-2 5a2 2 0 004 0zM12.5 4l-2 5a2 2 0 004 0z"
+	iconBars     glyph = "M2 14h12M4 11.5V8M8 11.5V2.5M12 11.5V5.5"
+	iconPerson   glyph = "M8 2.5a2.5 2.5 0 100 5 2.5 2.5 0 000-5zM3 13.5a5 4 0 0110 0"
 	iconCopy     glyph = "M6 6h7.5v7.5H6zM3.5 10h-1V2.5H10v1"
 	iconChevrons glyph = "M5 6l3-3 3 3M5 10l3 3 3-3"
 )
@@ -49,7 +52,7 @@ func icon(drawing glyph) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(string(drawing)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `icons.templ`, Line: 20, Col: 83}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `icons.templ`, Line: 23, Col: 83}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {

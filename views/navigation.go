@@ -14,8 +14,7 @@ type navigationEntry struct {
 	label   string
 	icon    glyph
 	// state is set on the lists of findings, and picks the count.
-	state     models.State
-	leadsOnly bool
+	state models.State
 }
 
 func navigationGroups() [][]navigationEntry {
@@ -32,6 +31,8 @@ func navigationGroups() [][]navigationEntry {
 			{section: "fixed", label: "Fixed", icon: iconCheck, state: models.StateFixed},
 		},
 		{
+			{section: "rules", label: "Rules", icon: iconScales},
+			{section: "insights", label: "Insights", icon: iconBars},
 			{section: "scans", label: "Scans", icon: iconRadar},
 			{section: "settings", label: "Settings", icon: iconSliders},
 		},

@@ -12,7 +12,7 @@ import (
 
 func (s *server) pageRoutes() []route {
 	pages := handlers.New(s.Service, s.Store, s.Access)
-	readers, deciders, leads := people(models.PermRead), people(models.PermDecide), people(models.PermManage)
+	readers, deciders := people(models.PermRead), people(models.PermDecide)
 	return []route{
 		{http.MethodGet, static.Prefix + "*", anyone(), echo.WrapHandler(static.Handler())},
 
@@ -39,8 +39,5 @@ func (s *server) pageRoutes() []route {
 		{http.MethodPost, "/findings/:id/replay", people(models.PermReplay), pages.ReplayAgain},
 		{http.MethodPost, "/projects/:slug/decision", deciders, pages.DecideSelected},
 		{http.MethodPost, "/projects/:slug/undo", deciders, pages.Undo},
-
-		{http.MethodGet, "/projects/:slug/settings", readers, pages.Settings},
-		{http.MethodPost, "/projects/:slug/settings", leads, pages.SaveThresholds},
 	}
 }

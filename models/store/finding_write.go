@@ -36,6 +36,7 @@ type findingColumns struct {
 	K, N           int
 	Marks          models.Marks
 	Score          float64
+	RulePrecision  float64
 	Seen           string
 	Path           string
 	Screenshot     string
@@ -48,7 +49,7 @@ func columnsOf(f models.Finding) findingColumns {
 		Title: brief(f.Title), Source: brief(f.Check.Bundle.Source), Rule: plain(f.Rule), Oracle: f.Check.Rule.Oracle,
 		Route: f.Route, Reason: f.Reason, Outcome: f.Outcome, Grade: f.Grade, Critical: f.Critical,
 		SpotCheck: f.SpotCheck, SpotTurn: f.SpotTurn,
-		K: f.K, N: f.N, Marks: f.Marks(), Score: f.Score.Value, Seen: brief(f.Seen),
+		K: f.K, N: f.N, Marks: f.Marks(), Score: f.Score.Value, RulePrecision: f.Score.Precision, Seen: brief(f.Seen),
 		Sightings: document[[]models.Sighting]{f.Sightings}, Recheck: document[*models.Recheck]{f.Recheck},
 	}
 	if !f.FixedAt.IsZero() {

@@ -1,0 +1,78 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"referee/models"
+)
+
+// fromRecent is a project's findings since a time, each once, with their standing decisions.
+const fromRecent = ` FROM findings f LEFT JOIN decisions d ON d.finding_id = f.id AND d.undone_at IS NULL
+	WHERE f.project = ? AND f.created_at >= ? AND f.state <> 'merged'`
+
+// Cohorts groups the findings since a time that were neither rejected nor are pending.
+func (s *Store) Cohorts(ctx context.Context, project string, since time.Time) ([]models.Cohort, error) {
+	// There can be nearly as many cohorts as findings, and scanning by reflection would take longer than the query.
+	rows, err := s.db.WithContext(ctx).Raw(`SELECT oracle, reason NOT IN ('blocked', 'below_bar', 'another_look'), grade, k, n,
+		rule_precision, path, coalesce(choice, ''), count(*)`+fromRecent+` AND route IN ('suspect', 'queue', 'file')
+		GROUP BY 1, 2, 3, 4, 5, 6, 7, 8`, plain(project), since).Rows()
+	if err != nil {
+		return nil, fmt.Errorf("grouping recent findings: %w", err)
+	}
+	defer rows.Close()
+	var cohorts []models.Cohort
+	for rows.Next() {
+		var c models.Cohort
+		if err := rows.Scan(&c.Oracle, &c.PassedBar, &c.Grade, &c.K, &c.N, &c.Precision, &c.Path, &c.Choice, &c.Count); err != nil {
+			return nil, fmt.Errorf("reading a group of findings: %w", err)
+		}
+		cohorts = append(cohorts, c)
+	}
+	return cohorts, rows.Err()
+}
+
+// Tallies counts the findings since a time by what became of them.
+func (s *Store) Tallies(ctx context.Context, project string, since time.Time) ([]models.Tally, error) {
+	var tallies []models.Tally
+	// The slack is that with which scores are compared and shown.
+	err := s.db.WithContext(ctx).Raw(`SELECT f.source, route, reason, k > 0 AS reproduced,
+		CASE WHEN n = 0 OR route = '' THEN -1 ELSE least(floor((score + 1e-9) * 10)::integer, 9) END AS band,
+		coalesce(choice, '') AS choice, count(*)`+fromRecent+" GROUP BY 1, 2, 3, 4, 5, 6", plain(project), since).Scan(&tallies).Error
+	if err != nil {
+		return nil, fmt.Errorf("counting recent findings: %w", err)
+	}
+	return tallies, nil
+}
+
+// CountSubmissions counts the reports since a time, duplicates included.
+func (s *Store) CountSubmissions(ctx context.Context, project string, since time.Time) (int, error) {
+	return scanOne[int](s.db.WithContext(ctx).Raw("SELECT count(*) FROM submissions WHERE project = ? AND at >= ?", plain(project), since), "count of reports")
+}
+
+// QueueByAge counts the findings in the approval queue by the number of whole days since they were submitted.
+func (s *Store) QueueByAge(ctx context.Context, project string) (map[int]int, error) {
+	var rows []struct{ Days, Count int }
+	err := s.db.WithContext(ctx).Raw(`SELECT greatest(date_part('day', ?::timestamptz - created_at), 0)::integer AS days, count(*)
+		FROM findings WHERE project = ? AND state = 'queued' GROUP BY 1`, s.Now(), plain(project)).Scan(&rows).Error
+	if err != nil {
+		return nil, fmt.Errorf("reading the age of the queue: %w", err)
+	}
+	counts := make(map[int]int, len(rows))
+	for _, row := range rows {
+		counts[row.Days] = row.Count
+	}
+	return counts, nil
+}
+
+// LastChoices returns the last decisions in the record of a rule, newest first.
+func (s *Store) LastChoices(ctx context.Context, project string, rule models.Rule, limit int) ([]models.Choice, error) {
+	var choices []models.Choice
+	err := s.db.WithContext(ctx).Raw("SELECT choice"+fromStanding+" AND counts_for_rule AND "+ofRecord+" ORDER BY id DESC LIMIT ?",
+		plain(project), plain(rule.ID), plain(rule.RecordedCondition()), limit).Scan(&choices).Error
+	if err != nil {
+		return nil, fmt.Errorf("reading the last decisions on a rule: %w", err)
+	}
+	return choices, nil
+}

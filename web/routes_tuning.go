@@ -1,0 +1,35 @@
+package web
+
+import (
+	"net/http"
+
+	"referee/handlers"
+	"referee/models"
+)
+
+func (s *server) tuningRoutes() []route {
+	pages := handlers.New(s.Service, s.Store, s.Access)
+	readers, leads := people(models.PermRead), people(models.PermManage)
+	return []route{
+		{http.MethodGet, "/projects/:slug/settings", readers, pages.Settings},
+		{http.MethodPost, "/projects/:slug/settings", leads, pages.SaveRouting},
+		{http.MethodGet, "/projects/:slug/settings/site", readers, pages.SiteSettings},
+		{http.MethodPost, "/projects/:slug/settings/site", leads, pages.SaveSite},
+		{http.MethodGet, "/projects/:slug/settings/observations", readers, pages.ObservationSettings},
+		{http.MethodPost, "/projects/:slug/settings/observations", leads, pages.SaveObservations},
+		{http.MethodGet, "/projects/:slug/settings/scan", readers, pages.ScanSettings},
+		{http.MethodPost, "/projects/:slug/settings/scan", leads, pages.SaveScan},
+		{http.MethodGet, "/projects/:slug/settings/file", readers, pages.FileSettings},
+		{http.MethodPost, "/projects/:slug/settings/file", leads, pages.SaveFile},
+		{http.MethodGet, "/projects/:slug/settings/download", readers, pages.DownloadProject},
+		{http.MethodGet, "/projects/:slug/settings/history", readers, pages.SettingsHistory},
+		{http.MethodGet, "/projects/:slug/settings/roll-back", readers, pages.RollBackForm},
+		{http.MethodPost, "/projects/:slug/settings/roll-back", leads, pages.RollBack},
+
+		{http.MethodGet, "/projects/:slug/rules", readers, pages.Rules},
+		{http.MethodGet, "/projects/:slug/rules/edit", readers, pages.RuleForm},
+		{http.MethodPost, "/projects/:slug/rules/edit", leads, pages.SaveRule},
+		{http.MethodPost, "/projects/:slug/rules/switch", leads, pages.SwitchRule},
+		{http.MethodGet, "/projects/:slug/insights", readers, pages.Insights},
+	}
+}
