@@ -51,11 +51,16 @@ func sawBug(verdict models.Verdict) bool {
 
 // followBug notes on a finding what a finished run says about its bug, and tells the ticket what it should hear.
 // It returns nil unless an earlier run had seen the bug.
-func followBug(ctx context.Context, tx *store.Store, finding *models.Finding, run models.FindingRun) (*models.Recheck, error) {
+func followBug(ctx context.Context, tx *store.Store, finding *models.Finding, run models.FindingRun, rule models.Rule) (*models.Recheck, error) {
+	sameRule := asksTheSame(finding.Check.Rule, rule)
+	if !sameRule && (finding.State == models.StateSuspect || finding.State == models.StateQueued) {
+		// What failed the old rule is no bug under the new one, so the finding starts afresh.
+		finding.Sightings = nil
+	}
 	var recheck *models.Recheck
 	var note models.TicketNote
 	if hasKnownBug(*finding) {
-		recheck = new(recheckOf(*finding, run))
+		recheck = new(recheckOf(*finding, run, sameRule))
 		note = noteOn(*finding, *recheck, run.Trigger)
 	}
 	finding.Recheck = recheck
@@ -72,14 +77,14 @@ func followBug(ctx context.Context, tx *store.Store, finding *models.Finding, ru
 	return recheck, tx.AddTicketNote(ctx, finding.ID, note)
 }
 
-func recheckOf(finding models.Finding, run models.FindingRun) models.Recheck {
+func recheckOf(finding models.Finding, run models.FindingRun, sameRule bool) models.Recheck {
 	verdict, wasFixed := *run.Verdict, !finding.FixedAt.IsZero()
 	said := func(result models.RecheckResult, opening, facts string) models.Recheck {
 		if run.Deploy != "" {
 			opening += " on version " + run.Deploy
 		}
-		if verdict.Condition != finding.Condition {
-			facts += ". The rule's condition is no longer the one that the finding was judged by"
+		if !sameRule {
+			facts += ". The rule has been changed since the finding was judged"
 		}
 		return models.Recheck{Result: result, Detail: opening + ": " + facts + ".", TicketDone: closedAsDone(finding), At: *run.FinishedAt}
 	}

@@ -137,7 +137,7 @@ func TestARecheckWithNoRuleLeftEnds(t *testing.T) {
 	t.Parallel()
 	h := refereetest.New(t)
 	h.Change(t, func(p *models.Project) {
-		p.Rules = []models.Rule{{ID: "titled", Title: "Titled", Oracle: models.OracleSpecified, Condition: `title != ""`, Prior: 0.7}}
+		p.Rules = []models.Rule{{ID: "titled", Title: "Titled", Oracle: models.OracleSpecified, Condition: `title != ""`, Severity: models.SeverityMajor, Prior: 0.7}}
 	})
 	id := h.Judged(t, refereetest.Bundle("Untitled", "titled")).ID
 	h.Change(t, func(p *models.Project) { p.Rules = nil })

@@ -165,13 +165,13 @@ func TestReplayRoutesAWaitingFindingAnewButLeavesADecidedOne(t *testing.T) {
 	waiting := h.Judged(t, refereetest.Bundle("Waiting", universal))
 	approved := h.Decide(t, h.Judged(t, refereetest.Bundle("Approved", universal)).ID, models.ChoiceApprove).Finding
 
-	h.Replayer.Always("HHH")
-	equal(t, "state", h.Replayed(t, waiting.ID).State, models.StateRejected)
-	equal(t, "approved finding", h.Replayed(t, approved.ID), approved)
+	h.Replayer.Always("RHH")
+	equal(t, "state", h.Replayed(t, waiting.ID).State, models.StateSuspect)
+	equal(t, "approved verdict", h.Replayed(t, approved.ID).Verdict, approved.Verdict)
 
 	runs := runsOf(t, h, approved.ID)
 	equal(t, "triggers", []models.Trigger{runs[0].Trigger, runs[1].Trigger}, []models.Trigger{models.TriggerManual, models.TriggerSubmission})
-	equal(t, "latest outcome", runs[0].Verdict.Outcome, models.OutcomeNotReproduced)
+	equal(t, "latest outcome", runs[0].Verdict.Outcome, models.OutcomeIntermittent)
 	equal(t, "evidence folders", evidenceFolders(t, h, approved.ID), 2)
 }
 

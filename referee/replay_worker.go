@@ -58,9 +58,12 @@ func (s *Service) tryRun(ctx context.Context, job replayJob, run models.FindingR
 	case err == nil:
 		made.check, c.Brake = c.Check, cmp.Or(c.Brake, brakeOfRun(run))
 		made.attempts, made.siteDown, err = s.replayUnlessDown(ctx, finding.Project, c, judge.Options{
-			Pace:     recheckPace(finding),
-			Keep:     s.keepEvidence(made.evidenceFolder),
-			Progress: func(sofar models.Run) { s.showProgress(ctx, finding.Project, run, sofar) },
+			Pace: recheckPace(finding),
+			Keep: s.keepEvidence(made.evidenceFolder),
+			Progress: func(sofar models.Run) {
+				s.showProgress(ctx, finding.Project, run, sofar)
+				s.alertEarly(ctx, finding.ID, c, sofar)
+			},
 		})
 	case models.KindOf(err) == "":
 		return err

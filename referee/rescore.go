@@ -183,9 +183,9 @@ func replayForRule(ctx context.Context, tx *store.Store, finding *models.Finding
 	})
 }
 
-// brakeOfRun keeps a run that a change of rules set off from filing a finding that was already waiting.
+// brakeOfRun keeps a run that a change of rules, a deploy or the schedule set off from filing a finding that was already waiting.
 func brakeOfRun(run models.FindingRun) models.Reason {
-	if run.Trigger == models.TriggerRuleChanged {
+	if run.Trigger == models.TriggerRuleChanged || run.Trigger.IsRoutine() {
 		return models.ReasonWaiting
 	}
 	return ""

@@ -14,6 +14,7 @@ import (
 	"referee/models"
 	"referee/models/store"
 	"referee/referee/judge"
+	"referee/referee/notify"
 )
 
 // Replayer makes the attempts of one run. A judge.Judge is one.
@@ -44,6 +45,8 @@ type Config struct {
 	Probe func(context.Context, models.Project) error
 	// PublicURL is where people reach the dashboard. Tickets link to it.
 	PublicURL string
+	// Mail takes the alerts that go by e-mail. Without it, they wait.
+	Mail notify.MailServer
 	// Logger hears of trouble in the background. The default is slog's.
 	Logger *slog.Logger
 }
@@ -58,6 +61,7 @@ type Service struct {
 	diagnoser Diagnoser
 	probe     func(context.Context, models.Project) error
 	publicURL string
+	sender    notify.Sender
 	log       *slog.Logger
 }
 
@@ -75,6 +79,7 @@ func New(config Config) (*Service, error) {
 		store: config.Store, evidence: config.Evidence, key: config.Key, workers: config.Workers, replayer: config.Replayer,
 		diagnoser: config.Diagnoser,
 		probe:     config.Probe,
+		sender:    notify.Sender{Mail: config.Mail},
 		publicURL: strings.TrimRight(config.PublicURL, "/"), log: cmp.Or(config.Logger, slog.Default()),
 	}, nil
 }

@@ -88,7 +88,7 @@ func conclude(ctx context.Context, tx *store.Store, finding *models.Finding, run
 	first, undecided := finding.JudgedAt.IsZero(), finding.Decision == nil && finding.Ticket == nil
 	finding.Replaying = false
 	finding.EverReproduced = finding.EverReproduced || run.Verdict.K > 0
-	recheck, err := followBug(ctx, tx, finding, run)
+	recheck, err := followBug(ctx, tx, finding, run, check.Rule)
 	if err != nil {
 		return err
 	}
@@ -104,6 +104,9 @@ func conclude(ctx context.Context, tx *store.Store, finding *models.Finding, run
 		err = tx.CountDecisionForRule(ctx, finding)
 	}
 	if err != nil {
+		return err
+	}
+	if err := raiseAlert(ctx, tx, finding, check, *run.Verdict); err != nil {
 		return err
 	}
 	if err := catchUpWithDeploy(ctx, tx, finding, run); err != nil {

@@ -25,6 +25,7 @@ func (s *Service) Work(ctx context.Context) error {
 	defer s.rescoreInBackground(ctx)()
 	defer s.repeat(ctx, probePulse, s.endOutages)()
 	defer s.repeat(ctx, schedulePulse, s.checkOnSchedule)()
+	defer s.repeat(ctx, deliveryPulse, s.deliverAlerts)()
 	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(s.replay))
 	river.AddWorker(workers, river.WorkFunc(s.diagnose))

@@ -22,6 +22,7 @@ import (
 	"referee/referee/access"
 	"referee/referee/evidence"
 	"referee/referee/judge"
+	"referee/referee/notify"
 	"referee/referee/replay"
 	"referee/web"
 )
@@ -60,12 +61,16 @@ func openServer(ctx context.Context, settings serverSettings, logs io.Writer) (*
 }
 
 func (s *server) open(ctx context.Context, settings serverSettings) (err error) {
+	mail, faults := notify.NewMailServer(settings.smtpURL, settings.smtpFrom)
+	if err := badSettings(faults); err != nil {
+		return err
+	}
 	if s.listener, err = listen(ctx, settings.listen); err != nil {
 		return err
 	}
 	s.url = cmp.Or(models.Origin(settings.publicURL), localURL(s.listener))
 
-	config := referee.Config{Workers: settings.workers, PublicURL: s.url, Logger: s.logger}
+	config := referee.Config{Workers: settings.workers, PublicURL: s.url, Mail: mail, Logger: s.logger}
 	if settings.workers > 0 {
 		if s.pool, err = replay.NewPool(replay.Config{Browser: os.Getenv("REFEREE_BROWSER"), Slots: settings.workers}); err != nil {
 			return err

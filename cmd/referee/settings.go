@@ -30,6 +30,7 @@ type serverSettings struct {
 	listen, publicURL string
 	workers           int
 	oidc              access.ProviderConfig
+	smtpURL, smtpFrom string
 	logLevel          slog.Level
 }
 
@@ -48,6 +49,8 @@ func (s *serverSettings) declare(flags *pflag.FlagSet) {
 	flags.StringVar(&s.oidc.ClientSecret, "oidc-client-secret", "", "the client's `SECRET`; prefer the variable")
 	flags.StringSliceVar(&s.oidc.JoinDomains, "oidc-join-domains", nil, "let people with a verified address at these `DOMAINS` join as viewers")
 	flags.BoolVar(&s.oidc.TrustEmail, "oidc-trust-email", false, "take addresses as verified if the provider does not say")
+	flags.StringVar(&s.smtpURL, "smtp-url", "", "send alerts by e-mail through this `URL`, as in smtp://USER:PASSWORD@HOST:587; prefer the variable")
+	flags.StringVar(&s.smtpFrom, "smtp-from", "", "the `ADDRESS` that e-mail comes from")
 	flags.TextVar(&s.logLevel, "log-level", slog.LevelInfo, "log from this `LEVEL` up: debug, info, warn or error")
 }
 

@@ -34,6 +34,8 @@ func readChannel(v value) models.Channel {
 		v.fail("must have exactly one of slack, webhook and email; list each channel by itself")
 	} else if channel.Secret != "" && channel.Webhook == "" {
 		o.get("secret").fail("only a webhook is signed with a secret; remove it")
+	} else if _, ok := models.WebhookKey(channel.Secret); !ok {
+		o.get("secret").fail("starts with whsec_, but the rest is not base64; copy it again from the receiver")
 	}
 	return channel
 }

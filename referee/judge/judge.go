@@ -45,12 +45,13 @@ func (j *Judge) Replay(ctx context.Context, c Case, opts Options) (models.Run, e
 	if err := t.attemptSideBySide(ctx, score.FirstAttempts-len(t.recordings)); err != nil {
 		return models.Run{}, err
 	}
-	if t.mayBeThirdParties() {
+	if mayBeThirdParties(t.run()) {
 		cutOff, err := t.attempt(ctx, true)
 		if err != nil {
 			return models.Run{}, err
 		}
 		t.cutOff = &cutOff
+		t.tellProgress()
 	}
 	// One at a time, since the first miss ends the run.
 	for t.run().Count(models.ResultError) == 0 && wantsAnother(c, t.run()) {
@@ -96,18 +97,21 @@ func (t *trial) attemptSideBySide(ctx context.Context, count int) error {
 			t.mu.Lock()
 			defer t.mu.Unlock()
 			t.recordings = append(t.recordings, recording)
-			if t.opts.Progress != nil {
-				t.opts.Progress(t.run())
-			}
+			t.tellProgress()
 			return nil
 		})
 	}
 	return group.Wait()
 }
 
+func (t *trial) tellProgress() {
+	if t.opts.Progress != nil {
+		t.opts.Progress(t.run())
+	}
+}
+
 // mayBeThirdParties reports whether the finding failed every time on a page that a third party had a hand in.
-func (t *trial) mayBeThirdParties() bool {
-	run := t.run()
+func mayBeThirdParties(run models.Run) bool {
 	return run.Count(models.ResultReproduced) == len(run.Attempts) &&
 		slices.ContainsFunc(run.Attempts, func(attempt models.Attempt) bool { return len(attempt.ThirdParties) > 0 })
 }

@@ -1,0 +1,61 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"referee/models"
+)
+
+// AddDelivery stores a delivery, and gives it its ID.
+func (s *Store) AddDelivery(ctx context.Context, d *models.Delivery) error {
+	err := s.db.WithContext(ctx).Raw(`INSERT INTO deliveries
+		(project, alert_id, message_id, medium, address, purpose, status, tries, problem, created_at, tried_at, next_try_at)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`, d.Project, d.AlertID, d.MessageID, d.Medium, plain(d.Address),
+		d.Purpose, d.Status, d.Tries, brief(d.Problem), d.CreatedAt, d.TriedAt, d.NextTryAt).Scan(&d.ID).Error
+	if err != nil {
+		return fmt.Errorf("storing a delivery: %w", err)
+	}
+	return nil
+}
+
+// TakeDueDeliveries counts a try of the deliveries that are due, and returns them. Each is due again after the term,
+// in case this process dies before it has called SaveDelivery.
+func (s *Store) TakeDueDeliveries(ctx context.Context, most int, term time.Duration) ([]models.Delivery, error) {
+	return s.scanDeliveries(ctx, `WITH due AS (SELECT id FROM deliveries WHERE next_try_at <= ? ORDER BY next_try_at LIMIT ? FOR UPDATE SKIP LOCKED)
+		UPDATE deliveries SET tries = tries + 1, next_try_at = ? FROM due WHERE deliveries.id = due.id RETURNING deliveries.*`,
+		s.Now(), most, s.Now().Add(term))
+}
+
+// SaveDelivery stores how a try ended, unless a later one has begun, and tells the watchers.
+func (s *Store) SaveDelivery(ctx context.Context, d models.Delivery) error {
+	err := s.db.WithContext(ctx).Exec("UPDATE deliveries SET status = ?, problem = ?, tried_at = ?, next_try_at = ? WHERE id = ? AND tries = ?",
+		d.Status, brief(d.Problem), d.TriedAt, d.NextTryAt, d.ID, d.Tries).Error
+	if err != nil {
+		return fmt.Errorf("storing delivery %d: %w", d.ID, err)
+	}
+	return s.announce(ctx, Interest{Project: d.Project})
+}
+
+// LastDelivery returns the delivery that was last tried at a destination. It reports false if none has been.
+func (s *Store) LastDelivery(ctx context.Context, project string, to models.Destination) (models.Delivery, bool, error) {
+	found, err := s.scanDeliveries(ctx, `SELECT * FROM deliveries WHERE project = ? AND md5(address) = md5(?) AND medium = ? AND tried_at IS NOT NULL
+		ORDER BY tried_at DESC LIMIT 1`, project, plain(to.Address), to.Medium)
+	if len(found) == 0 {
+		return models.Delivery{}, false, err
+	}
+	return found[0], true, nil
+}
+
+func (s *Store) scanDeliveries(ctx context.Context, query string, args ...any) ([]models.Delivery, error) {
+	var deliveries []models.Delivery
+	if err := s.db.WithContext(ctx).Raw(query, args...).Scan(&deliveries).Error; err != nil {
+		return nil, fmt.Errorf("reading deliveries: %w", err)
+	}
+	for i := range deliveries {
+		d := &deliveries[i]
+		d.CreatedAt, d.TriedAt, d.NextTryAt = d.CreatedAt.UTC(), inUTC(d.TriedAt), inUTC(d.NextTryAt)
+	}
+	return deliveries, nil
+}
