@@ -1,6 +1,6 @@
 # Each target's "##" comment is its line in `make help`.
 .DEFAULT_GOAL := help
-.PHONY: help demo test lint build generate gauntlet deps
+.PHONY: help demo test lint build generate gauntlet eval deps
 
 GAUNTLET ?= ../shared/gauntlet
 
@@ -27,6 +27,9 @@ generate: ## Regenerate the templ code in views/
 
 gauntlet: deps build ## Run the acceptance cases in GAUNTLET against `referee check` (needs Node 20)
 	scripts/gauntlet.sh "$(GAUNTLET)"
+
+eval: deps build ## Send over 300 findings of known truth through a real server and browser, and print the funnel
+	go run ./scripts/eval $(ARGS)
 
 deps: ## Install what is missing of Chromium, fonts and PostgreSQL's binaries
 	@scripts/install-deps.sh

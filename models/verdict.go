@@ -35,6 +35,12 @@ const (
 	ReasonWaiting       Reason = "waiting"
 )
 
+// Reasons lists every reason.
+func Reasons() []Reason {
+	return append(RejectionReasons(), ReasonError, ReasonBlocked, ReasonBelowBar, ReasonAnotherLook, ReasonScore, ReasonGrade,
+		ReasonShadow, ReasonDailyCap, ReasonProbation, ReasonUnproven, ReasonWaiting)
+}
+
 // Outcome sums up the attempts of a run.
 type Outcome string
 

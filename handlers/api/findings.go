@@ -51,7 +51,11 @@ func (a *API) ListFindings(c echo.Context) error {
 
 func parseFindingQuery(c echo.Context) (models.FindingQuery, error) {
 	query := models.FindingQuery{Project: c.Param("slug"), State: models.State(c.QueryParam("state")), Cursor: c.QueryParam("cursor")}
+	query.Reason, query.Source, query.Rule = models.Reason(c.QueryParam("reason")), c.QueryParam("source"), c.QueryParam("rule")
 	var faults []models.Fault
+	if query.Reason != "" && !slices.Contains(models.Reasons(), query.Reason) {
+		faults = append(faults, models.Fault{Field: "reason", Message: fmt.Sprintf("%.40q is no reason; use one of %v", query.Reason, models.Reasons())})
+	}
 	if query.State != "" && !slices.Contains(models.States(), query.State) {
 		faults = append(faults, models.Fault{Field: "state", Message: fmt.Sprintf("%q is no state; use one of %v", query.State, models.States())})
 	}

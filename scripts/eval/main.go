@@ -1,0 +1,57 @@
+// Command eval sends generated findings about the demo shop through a real server and browser, prints what became of
+// them, and fails if a target is missed. docs/evaluation.md explains the set.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"referee/cmd/referee/shop"
+)
+
+func main() {
+	binary := flag.String("referee", "bin/referee", "the `PROGRAM` to evaluate")
+	every := flag.Int("every", 1, "send only one report in `N`, for a quick look; the targets then cannot all be met")
+	verbose := flag.Bool("v", false, "also print what became of each report")
+	flag.Parse()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := evaluate(ctx, *binary, max(1, *every), *verbose)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "eval:", err)
+		os.Exit(1)
+	}
+}
+
+func evaluate(ctx context.Context, binary string, every int, verbose bool) (err error) {
+	site, err := shop.Start(shop.Config{})
+	if err != nil {
+		return err
+	}
+	defer site.Close()
+	referee, err := startServer(ctx, binary)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, referee.stop()) }()
+
+	fates, err := play(ctx, referee, site.ProjectFile(), generate(every))
+	if err != nil {
+		return err
+	}
+	if verbose {
+		for _, f := range fates {
+			fmt.Printf("%-16s %-22s %s\n", f.gate, f.kind, f.Title)
+		}
+	}
+	printFunnel(os.Stdout, fates)
+	if !printTargets(os.Stdout, targetsOf(fates)) {
+		return errors.New("a target was missed; ARGS=-v shows what became of each report")
+	}
+	return nil
+}
