@@ -37,7 +37,7 @@ func (s *server) answerError(err error, c echo.Context) {
 	}
 
 	write := writeErrorPage
-	if _, hasToken := bearerToken(request); hasToken || strings.HasPrefix(request.URL.Path, "/api/") {
+	if _, hasToken := bearerToken(request); hasToken || strings.HasPrefix(request.URL.Path, "/api/") || request.URL.Path == "/mcp" {
 		write = writeProblem
 	}
 	if err := write(c, problem); err != nil {

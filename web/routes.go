@@ -47,5 +47,6 @@ func (s *server) routes() []route {
 		s.checkingRoutes(),
 		s.gradingRoutes(),
 		s.scanRoutes(),
+		s.agentRoutes(),
 	)
 }

@@ -47,7 +47,7 @@ func TestEveryRouteAsEveryone(t *testing.T) {
 				}
 				return
 			}
-			forPrograms := strings.HasPrefix(row.Path, "/api/") || strings.Contains(row.Path, "/evidence/")
+			forPrograms := row.Path == "/mcp" || strings.HasPrefix(row.Path, "/api/") || strings.Contains(row.Path, "/evidence/")
 			stranger := sentToSignIn
 			if forPrograms {
 				stranger = "401"
@@ -77,7 +77,7 @@ func TestEveryRouteAsEveryone(t *testing.T) {
 			}
 			outsider := server.Token(t, models.RoleLead, "other")
 			switch {
-			case !forPrograms:
+			case !forPrograms, row.Path == "/mcp": // Its tools check the project.
 			case strings.Contains(row.Path, ":id"):
 				want("another project's lead", outsider, "404")
 			default:
@@ -100,7 +100,7 @@ func reception(response webtest.Response) string {
 	// Signing out leads there too, and takes the cookie away.
 	case strings.HasPrefix(response.Header.Get("Location"), "/sign-in") && response.Header.Get("Set-Cookie") == "":
 		return sentToSignIn
-	case response.Status < http.StatusBadRequest, response.Status == http.StatusUnprocessableEntity:
+	case response.Status < http.StatusBadRequest, response.Status == http.StatusUnsupportedMediaType, response.Status == http.StatusUnprocessableEntity:
 		return admitted
 	default:
 		return fmt.Sprint(response.Status)
@@ -117,7 +117,7 @@ func rolesOf(row web.Row) []models.Role {
 	switch {
 	case strings.HasPrefix(row.Path, "/admin/"):
 		return []models.Role{"lead"}
-	case row.Method == http.MethodGet, ends("/account"), ends("/sign-out"):
+	case row.Method == http.MethodGet, row.Path == "/mcp", ends("/account"), ends("/sign-out"):
 		return []models.Role{"agent", "viewer", "reviewer", "lead"}
 	case ends("/findings"), ends("/scans"):
 		return []models.Role{"agent", "lead"}

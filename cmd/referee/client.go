@@ -31,11 +31,13 @@ func (c *client) declare(flags *pflag.FlagSet) {
 }
 
 // prepare reads the token, which has no flag because other users can see a command line.
-func (c *client) prepare(slug string) error {
+func (c *client) prepare(slugs ...string) error {
 	c.url, c.token = strings.TrimRight(c.url, "/"), strings.TrimSpace(os.Getenv("REFEREE_TOKEN"))
 	var faults []models.Fault
-	if err := models.CheckSlug(slug); err != nil {
-		faults = append(faults, models.Fault{Field: "SLUG", Message: err.Error()})
+	for _, slug := range slugs {
+		if err := models.CheckSlug(slug); err != nil {
+			faults = append(faults, models.Fault{Field: "SLUG", Message: err.Error()})
+		}
 	}
 	if !isOrigin(c.url) {
 		faults = append(faults, models.Fault{Field: "--url or REFEREE_URL", Message: "give a scheme and a host but no path, as in http://" + defaultListen})
@@ -53,8 +55,7 @@ func call[Answer any](ctx context.Context, c client, method, path string, body [
 		return answer, err
 	}
 	request.Header.Set("Authorization", "Bearer "+c.token)
-	// Following a redirect would turn a POST into a GET, and pass its answer off as success.
-	transport := http.Client{Timeout: requestTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	transport := http.Client{Timeout: requestTimeout, CheckRedirect: refuseRedirect}
 	response, err := transport.Do(request)
 	if failed, ok := errors.AsType[*url.Error](err); ok {
 		return answer, fmt.Errorf("cannot reach %s (%w); start 'referee serve', or set REFEREE_URL", c.url, failed.Err)
@@ -78,3 +79,6 @@ func call[Answer any](ctx context.Context, c client, method, path string, body [
 		return answer, errors.New(report.Plain(problem.Detail))
 	}
 }
+
+// refuseRedirect is there because following one would turn a POST into a GET, and pass its answer off as success.
+func refuseRedirect(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }

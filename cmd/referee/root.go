@@ -10,6 +10,6 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(checkCommand(), serveCommand(), demoCommand(), tokenCommand(), passwordCommand(), applyCommand(), submitCommand())
-	root.AddCommand(scanCommand(), validateCommand())
+	root.AddCommand(scanCommand(), validateCommand(), schemaCommand(), mcpCommand())
 	return root
 }

@@ -17,7 +17,7 @@ func TestScanOfTheDemoShop(t *testing.T) {
 	defer site.Close()
 	folder := t.TempDir()
 	project := filepath.Join(folder, "project.yaml")
-	writeInput(t, project, site.ProjectFile())
+	writeInput(t, project, string(site.ProjectFile()))
 	// The products' own pages would double the time, and one slot request in three fails.
 	scan := func(more ...string) checked {
 		var stdout, stderr strings.Builder

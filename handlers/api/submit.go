@@ -1,6 +1,7 @@
 package api
 
 import (
+	"context"
 	"net/http"
 	"strconv"
 	"time"
@@ -62,12 +63,16 @@ func (a *API) answerAccepted(c echo.Context, finding models.Finding, wait time.D
 	return c.JSON(http.StatusAccepted, a.linked(finding))
 }
 
-// await falls back on the finding as it was: if the wait fails, as at shutdown, the caller must still learn its ID.
 func (a *API) await(c echo.Context, finding models.Finding, wait time.Duration) models.Finding {
+	return a.awaitIn(c.Request().Context(), finding, wait)
+}
+
+// awaitIn falls back on the finding as it was: if the wait fails, as at shutdown, the caller must still learn its ID.
+func (a *API) awaitIn(ctx context.Context, finding models.Finding, wait time.Duration) models.Finding {
 	if wait == 0 || !finding.Replaying {
 		return finding
 	}
-	latest, err := a.service.AwaitVerdict(c.Request().Context(), finding.ID, wait)
+	latest, err := a.service.AwaitVerdict(ctx, finding.ID, wait)
 	if err != nil {
 		return finding
 	}

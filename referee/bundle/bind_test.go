@@ -98,6 +98,7 @@ func TestBuiltInRulesTellSoundPagesFromBrokenOnes(t *testing.T) {
 		}}
 	}
 	sound, broken := page(3, 3), page(2, 1, 0, 1, 2, 900)
+	broken.Status = 404
 	for _, kind := range []models.SignalKind{models.SignalJSError, models.SignalConsoleError, models.SignalServerError, models.SignalBrokenImage} {
 		broken.Signals = append(broken.Signals, models.Signal{Kind: kind})
 	}

@@ -77,12 +77,12 @@ func (c *crawl) applyRules(v visit) {
 		check.Bundle.Title, check.Bundle.Steps, check.Bundle.Observed = titleOf(r.Rule, v), v.steps, page.Observed
 		attempt := v.seen.Attempt
 		attempt.Result, attempt.Observed, attempt.Signals = models.ResultReproduced, page.Observed, page.Signals
-		c.found.add(Finding{Page: v.target.address, Check: check}, nil)
+		c.found.add(Finding{Page: v.page, Check: check}, nil)
 	}
 }
 
 func titleOf(failed models.Rule, v visit) string {
-	where := fmt.Sprintf("%.120s", v.target.address)
+	where := fmt.Sprintf("%.120s", v.page)
 	if len(v.steps) > 1 {
 		where += fmt.Sprintf(" after choosing %q", v.steps[1].Value)
 	}

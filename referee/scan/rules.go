@@ -148,7 +148,7 @@ func (b *rulebook) sortsOf(v visit) []visit {
 			continue
 		}
 		choose := models.Step{Action: models.ActionSelect, Selector: b.control.Selector, Value: order.label}
-		sorts = append(sorts, visit{target: v.target, steps: []models.Step{v.steps[0], choose}, rules: append(b.universal(), order.rule)})
+		sorts = append(sorts, visit{target: v.target, page: v.page, steps: []models.Step{v.steps[0], choose}, rules: append(b.universal(), order.rule)})
 	}
 	return sorts
 }

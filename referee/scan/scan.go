@@ -81,9 +81,11 @@ type crawl struct {
 // visit is one list of steps, and what it led to.
 type visit struct {
 	target *target
-	steps  []models.Step
-	rules  []rule
-	seen   replay.Recording
+	// page is the address that the target led to.
+	page  string
+	steps []models.Step
+	rules []rule
+	seen  replay.Recording
 }
 
 func (c *crawl) visitAll(ctx context.Context, batch []*target) error {
@@ -97,6 +99,7 @@ func (c *crawl) visitAll(ctx context.Context, batch []*target) error {
 	var sorts []visit
 	for _, v := range visits {
 		c.covered.Pages++
+		v.page = c.frontier.addressOf(v.seen.Attempt.URL)
 		if c.arrived(v) {
 			c.frontier.follow(v.target, v.seen.Links)
 			c.applyRules(v)
@@ -149,8 +152,7 @@ func (c *crawl) survey(ctx context.Context, steps []models.Step) (replay.Recordi
 
 // arrived reports whether a visit ended on a page that is new, and that the rules can be held against.
 func (c *crawl) arrived(v visit) bool {
-	attempt := v.seen.Attempt
-	page := c.frontier.addressOf(attempt.URL)
+	attempt, page := v.seen.Attempt, v.page
 	switch {
 	case attempt.Status == http.StatusNotFound || attempt.Status == http.StatusGone:
 		if v.target.depth > 0 {
@@ -164,6 +166,8 @@ func (c *crawl) arrived(v visit) bool {
 		c.covered.AddGap(v.target.address, "it is a download or an empty answer, and not a page")
 	case attempt.Result == models.ResultBlocked:
 		c.covered.AddGap(v.target.address, attempt.Message)
+	case page == "":
+		c.covered.AddGap(v.target.address, "it leads to another origin, "+models.Origin(attempt.URL))
 	case !c.examined[page] && !c.frontier.excludes(page):
 		c.examined[page] = true
 		c.frontier.reached(page)

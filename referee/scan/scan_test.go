@@ -176,7 +176,9 @@ func TestUnsafeLinksAreLeftAlone(t *testing.T) {
 		"/catalog/outdoor|Catalog outlet": true, "/weed-remover|": true, "/delivery|": true, "/blog-out-now|": true, "/#/orders|": true,
 	} {
 		address, label, _ := strings.Cut(link, "|")
-		site := &scriptedSite{page: func(_ string, seen *replay.Recording) { seen.Links = []replay.Link{{URL: base + address, Label: label}} }}
+		site := &scriptedSite{page: func(_ string, seen *replay.Recording) {
+			seen.Links = []replay.Link{{URL: base + address, Label: label}}
+		}}
 		if _, err := scan.Run(t.Context(), site, projectOf(t, base, ""), quietly); err != nil || slices.Contains(site.visited, address) != wantVisit {
 			t.Errorf("%s: visited %v (%v)", link, site.visited, err)
 		}

@@ -1,0 +1,184 @@
+# The definitions of a project file, which also uses those of a bundle.
+
+Project:
+  description: "A site, its rules, and how its findings are routed. In a file on disk, ${NAME} is filled in from the environment."
+  type: object
+  properties:
+    name: {type: string}
+    base_url: {type: string, description: "Where the site is. It is required unless --base-url gives it.", examples: ["https://staging.shop.example"]}
+    origins: {$ref: Texts, description: "Further first-party origins."}
+    third_party: {$ref: Texts, description: "Hosts, or host:port, with their subdomains. They add to the built-in list."}
+    ignore_requests: {$ref: Texts, description: "Patterns of the URLs that settling does not wait for."}
+    thresholds: {$ref: Thresholds}
+    replays:
+      type: object
+      properties:
+        max: {type: integer, minimum: 3, maximum: 100, default: 12, description: "The most attempts of one run."}
+    auto_file: {type: boolean, default: true, description: "Whether a finding may be filed with no person's approval."}
+    max_per_day: {type: integer, minimum: 0, maximum: 1000000, default: 10, description: "The most automatic tickets in a day."}
+    weights:
+      description: "Replaces the weights of the oracles."
+      type: object
+      properties:
+        specified: &share {type: number, minimum: 0, maximum: 1}
+        universal: *share
+        business: *share
+        consistency: *share
+        metamorphic: *share
+        statistical: *share
+        agent: *share
+    surfaces:
+      description: "Parts of the site. The first that matches the final page's path wins."
+      type: array
+      items:
+        type: object
+        required: [match]
+        properties:
+          name: {type: string}
+          match: {$ref: PathPattern}
+          critical: {type: boolean}
+          thresholds: {$ref: Thresholds}
+    observe:
+      description: "Observations that every bundle and rule may use."
+      type: object
+      additionalProperties: {$ref: LeadsObservation, required: [selector]}
+    rules: {type: array, items: {$ref: Rule}}
+    rules_off: {$ref: Texts, description: "The ids of the rules whose findings are rejected."}
+    accounts: {type: object, additionalProperties: {$ref: Account}}
+    scan: {$ref: ScanSettings}
+    reset:
+      description: "Is POSTed before each attempt. Attempts then run one at a time."
+      type: object
+      required: [url]
+      properties: {url: {type: string}}
+    recheck:
+      type: object
+      properties:
+        every_hours: {type: integer, minimum: 0, maximum: 8760, description: "How often live findings are checked again; 0 is never."}
+    jira: {$ref: Jira}
+    notify:
+      description: "Who is told of a critical finding."
+      anyOf: [{type: array, items: {$ref: Channel}}, {$ref: Channel}]
+
+Texts:
+  anyOf: [{type: array, items: {type: string}}, {type: string}]
+
+PathPattern:
+  description: "A pattern of paths, in which * crosses /."
+  type: string
+  pattern: '^(/|\*|\$\{)'
+
+Thresholds:
+  type: object
+  properties:
+    file: {type: number, minimum: 0, maximum: 1, description: "The score from which a finding is filed; 0.85 unless set."}
+    queue: {type: number, minimum: 0, maximum: 1, description: "The score from which it is queued for approval; 0.50 unless set."}
+
+LeadsObservation:
+  description: "An observation of the project or of a rule. A rule may leave the selector to the bundle."
+  type: object
+  required: [as]
+  properties:
+    selector: {type: string}
+    as: {$ref: Reading}
+    attribute: {type: string}
+    early: {type: boolean, description: "Lets an observe step read it before the last step."}
+
+Rule:
+  type: object
+  required: [id, condition]
+  properties:
+    id: {type: string, pattern: '^[A-Za-z0-9][\w.-]{0,99}$'}
+    title: {type: string}
+    oracle: {type: string, enum: [specified, universal, business, consistency, metamorphic, statistical, agent], default: specified}
+    match: {$ref: PathPattern}
+    observe: {type: object, maxProperties: 50, additionalProperties: {$ref: LeadsObservation}}
+    given: {type: string, description: "What must hold for the rule to apply, in CEL."}
+    condition: {type: string, description: "What should hold, in CEL."}
+    severity: {type: string, enum: [minor, major, critical], default: major}
+    prior: {type: number, minimum: 0, maximum: 0.9, default: 0.7, description: "The rule's precision before anyone has decided."}
+
+Account:
+  description: "A way to be signed in."
+  type: object
+  minProperties: 1
+  properties:
+    login: {type: array, maxItems: 200, items: {$ref: Step}}
+    storage_state:
+      anyOf:
+        - {type: string, description: "In a file on disk, the path of the state that Playwright saved."}
+        - $ref: StorageState
+    headers: {type: object, additionalProperties: {type: [string, number, boolean]}}
+    basic_auth:
+      type: object
+      required: [username]
+      properties: {username: {type: [string, number]}, password: {type: [string, number]}}
+
+StorageState:
+  type: object
+  properties:
+    cookies:
+      type: array
+      items:
+        type: object
+        required: [domain]
+        properties:
+          name: {type: string}
+          value: {type: [string, number]}
+          domain: {type: string}
+          path: {type: string}
+          expires: {type: number, minimum: -1}
+          httpOnly: {type: boolean}
+          secure: {type: boolean}
+          sameSite: {type: string, enum: [Strict, Lax, None]}
+          partitionKey: {description: "Ignored."}
+          _crHasCrossSiteAncestor: {description: "Ignored."}
+    origins:
+      type: array
+      items:
+        type: object
+        required: [origin]
+        properties:
+          origin: {type: string}
+          localStorage:
+            type: [array, "null"]
+            items: {type: object, properties: {name: {type: string}, value: {type: [string, number, boolean]}}}
+
+ScanSettings:
+  description: "The bounds of a scan, and what it looks at."
+  type: object
+  properties:
+    start: {$ref: Texts, description: "The pages to begin at; the base URL unless set."}
+    pages: {type: integer, minimum: 1, maximum: 5000, default: 100}
+    depth: {type: integer, minimum: 0, maximum: 100, default: 3}
+    rate: {type: number, minimum: 0.01, maximum: 100, default: 4, description: "The most visits to begin in a second."}
+    exclude: {$ref: Texts, description: "Patterns of the paths to keep off, with or without the query."}
+    account: {type: string}
+    observe: {type: object, additionalProperties: {$ref: Observation}, description: "The observations that rules leave open, such as prices and items."}
+    sort:
+      description: "The sort control, and the labels of its options for the two price orders."
+      type: object
+      required: [selector]
+      properties: {selector: {$ref: Selector}, ascending: {type: string}, descending: {type: string}}
+    skip_rules: {$ref: Texts}
+    every_hours: {type: integer, minimum: 0, maximum: 8784, description: "How often the server scans; 0 is never."}
+    on_deploy: {type: boolean}
+
+Jira:
+  type: object
+  required: [url, project]
+  properties:
+    url: {type: string}
+    project: {type: string, description: "The key of the Jira project."}
+    issue_type: {type: string}
+    email: {type: string, description: "Goes with the token on Jira Cloud."}
+    token: {type: string}
+
+Channel:
+  type: object
+  oneOf: [{required: [slack]}, {required: [webhook]}, {required: [email]}]
+  properties:
+    slack: {type: string, description: "The address of an incoming webhook."}
+    webhook: {type: string}
+    secret: {type: string, description: "Signs the webhook's requests."}
+    email: {$ref: Texts}
