@@ -15,7 +15,7 @@ func TestNavigationSteps(t *testing.T) {
 		reply("text/csv", "a,b")(w, r)
 	}}
 	popup := routes{"/popup": page(`<script>setTimeout(say, 200, innerWidth + ' ' + Intl.DateTimeFormat().resolvedOptions().timeZone)</script>
-		<button onclick="opener.postMessage('signed in'); close()">Done</button>`)}
+		<button onclick="opener.postMessage('signed in'); window.close()">Done</button>`)}
 	const opener = `<button onclick="window.open('/popup')">Open</button><script>onmessage = e => say(e.data)</script>`
 	playScenes(t, map[string]scene{
 		"back":                {routes: next, steps: []string{"goto /next", "back"}, says: "untouched"},
