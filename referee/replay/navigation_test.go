@@ -36,6 +36,7 @@ func TestNavigationSteps(t *testing.T) {
 		"a mail link":                     {body: `<a href="mailto:qa@shop.example">A</a>`, steps: []string{"click a"}, says: "untouched"},
 		"a prompt":                        {body: `<b onclick="say(prompt('Name?'))">B</b>`, steps: []string{"{action: dialog, accept: true, value: Sam}", "click b"}, says: "Sam"},
 		"resize":                          {body: `<script>onresize = () => say(innerWidth)</script>`, steps: []string{"{action: resize, width: 400, height: 500}"}, says: "400"},
+		"WebGL":                           {body: `<script>say(!!document.createElement("canvas").getContext("webgl2"))</script>`, says: "true"},
 		"a popup has the setup":           {body: opener, routes: popup, steps: []string{"click button", "tab 1"}, says: "1280 UTC"},
 		"a link's tab has the setup":      {body: `<a href="/popup" target="_blank">A</a>`, routes: popup, steps: []string{"click a", "tab 1"}, says: "1280 UTC"},
 		"a popup that closes itself":      {body: opener, routes: popup, steps: []string{"click button", "tab 1", "click button"}, says: "signed in"},

@@ -3,6 +3,7 @@ package chromium
 import (
 	"path/filepath"
 	"strings"
+	"syscall"
 )
 
 func flags(folder string, root bool) []string {
@@ -34,14 +35,25 @@ func flags(folder string, root bool) []string {
 		"--allow-pre-commit-input", "--hide-scrollbars", "--mute-audio", "--force-color-profile=srgb",
 		"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 
-		// Containers have little shared memory and no GPU.
-		"--disable-dev-shm-usage", "--disable-gpu",
+		// Every machine draws alike, and a page that needs WebGL does not fail for want of it.
+		"--disable-gpu", "--enable-unsafe-swiftshader",
+		// It spares each request two trips between processes.
+		"--enable-features=NetworkServiceInProcess2",
 		// A page that allocates without end crashes alone.
 		"--js-flags=--max-old-space-size=1024",
+	}
+	if !roomySharedMemory() {
+		list = append(list, "--disable-dev-shm-usage")
 	}
 	if root {
 		// Chromium refuses to start its sandbox as root.
 		list = append(list, "--no-sandbox")
 	}
 	return list
+}
+
+// roomySharedMemory is false in a container with its default of 64 MB, where pages would crash. Files serve instead, more slowly.
+func roomySharedMemory() bool {
+	var stats syscall.Statfs_t
+	return syscall.Statfs("/dev/shm", &stats) == nil && stats.Bavail*uint64(stats.Bsize) >= 1<<30
 }
