@@ -12,6 +12,9 @@ const (
 	TicketUnseen = "unseen"
 )
 
+// EventTicket is a step of a ticket's way to Jira, or something that happened to it there.
+const EventTicket EventKind = "ticket"
+
 // UndoWindow is how long an approved ticket is kept here, so that the approval can be undone without a trace in Jira.
 const UndoWindow = 8 * time.Second
 

@@ -35,13 +35,16 @@ func (s *Service) Decide(ctx context.Context, id int64, decision models.Decision
 				return err
 			}
 		}
+		if err := tellTicket(ctx, tx, finding, decision.By+" decided in Referee: "+inWords(decision)+". "+decision.Note); err != nil {
+			return err
+		}
 		detail := strings.TrimSpace("Decided: " + inWords(decision) + ". " + decision.Note)
 		return tx.SaveFinding(ctx, finding, models.Event{Kind: models.EventDecided, Actor: decision.By, Detail: detail})
 	})
 }
 
 // Undo withdraws the standing decision, if there is one, and with it an unsent ticket that it made.
-// The finding goes back to where its verdict put it.
+// The finding goes back to where its verdict put it, unless Jira has its ticket, which gets a comment.
 func (s *Service) Undo(ctx context.Context, id int64, actor string) (models.Decided, error) {
 	return s.UndoTakenAt(ctx, id, actor, time.Time{})
 }
@@ -57,6 +60,10 @@ func (s *Service) UndoTakenAt(ctx context.Context, id int64, actor string, at ti
 			return models.Errorf(models.ErrConflict, "%s has decided on this finding since (%s), and that decision stands", standing.By, inWords(*standing))
 		}
 		detail := fmt.Sprintf("Undid the decision of %s: %s.", finding.Decision.By, inWords(*finding.Decision))
+		note := fmt.Sprintf("%s undid the decision of %s in Referee (%s).", actor, finding.Decision.By, inWords(*finding.Decision))
+		if err := tellTicket(ctx, tx, finding, note); err != nil {
+			return err
+		}
 		if err := tx.UndoDecision(ctx, finding); err != nil {
 			return err
 		}

@@ -83,6 +83,7 @@ func replaceSecrets(project models.Project, replace func(secret) string) models.
 		project.Accounts[name] = walk.account("accounts."+name, project.Accounts[name], project.FirstPartyOrigins())
 	}
 	walk.visit(&project.Jira.Token, secret{field: "jira.token", name: "jira", sentTo: []string{strings.TrimRight(project.Jira.URL, "/")}})
+	walk.visit(&project.Jira.WebhookSecret, secret{field: "jira.webhook_secret", name: "jira webhook"})
 	project.Notify = slices.Clone(project.Notify)
 	for i := range project.Notify {
 		channel, field := &project.Notify[i], fmt.Sprintf("notify[%d]", i+1)

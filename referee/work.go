@@ -26,6 +26,7 @@ func (s *Service) Work(ctx context.Context) error {
 	defer s.repeat(ctx, probePulse, s.endOutages)()
 	defer s.repeat(ctx, schedulePulse, s.checkOnSchedule)()
 	defer s.repeat(ctx, deliveryPulse, s.deliverAlerts)()
+	defer s.keepJiraCurrent(ctx)()
 	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(s.replay))
 	river.AddWorker(workers, river.WorkFunc(s.diagnose))

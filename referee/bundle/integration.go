@@ -6,20 +6,6 @@ import (
 	"referee/models"
 )
 
-func readJira(v value) models.Jira {
-	if !v.present() {
-		return models.Jira{}
-	}
-	o := v.object("url", "project", "issue_type", "email", "token")
-	return models.Jira{
-		URL:       readEndpoint(o.get("url")),
-		Project:   o.get("project").required("the key of the Jira project, such as SHOP"),
-		IssueType: o.get("issue_type").trimmed(),
-		Email:     o.get("email").trimmed(),
-		Token:     readHeaderValue(o.get("token")),
-	}
-}
-
 func readChannel(v value) models.Channel {
 	o := v.object("slack", "webhook", "secret", "email")
 	channel := models.Channel{Secret: o.get("secret").str(), Email: oneOrEach(o.get("email"), readEmail)}
