@@ -52,6 +52,10 @@ type Finding struct {
 	FixedAt time.Time `json:"fixed_at,omitzero"`
 	// Sightings are the latest runs that saw the bug, newest first.
 	Sightings []Sighting `json:"-"`
+	// KeptApart is true of a finding that was split off, and that the referee may not merge again.
+	KeptApart bool `json:"-"`
+	// Contradicted is true while a contradiction with another finding is open.
+	Contradicted bool `json:"-"`
 	// Check is the bundle with its rule as that stood at the last replay.
 	Check Check `json:"-"`
 }

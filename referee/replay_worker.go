@@ -32,6 +32,8 @@ type try struct {
 	evidenceFolder string
 	// siteDown says what is wrong if the whole site is down.
 	siteDown string
+	// recalled is set if the project's memory cut the attempts short.
+	recalled recollection
 }
 
 func (s *Service) replay(ctx context.Context, job *river.Job[replayJob]) error {
@@ -58,7 +60,7 @@ func (s *Service) tryRun(ctx context.Context, job replayJob, run models.FindingR
 	case err == nil:
 		made.check, c.Brake = c.Check, cmp.Or(c.Brake, brakeOfRun(run))
 		made.attempts, made.siteDown, err = s.replayUnlessDown(ctx, finding.Project, c, judge.Options{
-			Pace: recheckPace(finding),
+			Pace: s.paceOf(ctx, finding, c, &made),
 			Keep: s.keepEvidence(made.evidenceFolder),
 			Progress: func(sofar models.Run) {
 				s.showProgress(ctx, finding.Project, run, sofar)

@@ -133,6 +133,7 @@ func rescoreFinding(ctx context.Context, tx *store.Store, finding *models.Findin
 		finding.Check.Rule = currentRule(project, finding.Check.Rule)
 	}
 	c := caseOf(project, finding.Check, record)
+	c.Contradicted = finding.Contradicted
 	c.Brake = models.ReasonWaiting
 	old := finding.Verdict
 	verdict, err := brakedVerdict(ctx, tx, finding.Project, c, old.Run)

@@ -7,6 +7,7 @@ import (
 	"referee/models"
 	"referee/models/store"
 	"referee/referee/bundle"
+	"referee/referee/gate"
 	"referee/referee/judge"
 )
 
@@ -23,8 +24,13 @@ type Report struct {
 	IdempotencyKey string
 }
 
-// Submit stores a finding together with the job that replays it. A bad bundle is an error of the kind ErrInvalid;
-// one that is merely empty is also kept as a rejected finding, which is returned beside the error.
+func (r Report) submission(finding int64, source string) models.Submission {
+	return models.Submission{FindingID: finding, Project: r.Project, Source: source, Actor: r.Actor, IdempotencyKey: r.IdempotencyKey, Body: r.Body}
+}
+
+// Submit stores a finding together with the job that replays it, or returns the finding that it repeats.
+// A bad bundle is an error of the kind ErrInvalid; one that is merely empty is also kept as a rejected finding,
+// which is returned beside the error.
 func (s *Service) Submit(ctx context.Context, report Report) (models.Finding, error) {
 	if len(report.IdempotencyKey) > maxIdempotencyKey {
 		return models.Finding{}, &models.Error{Kind: models.ErrInvalid, Message: "the finding was not taken", Faults: []models.Fault{
@@ -46,7 +52,11 @@ func (s *Service) Submit(ctx context.Context, report Report) (models.Finding, er
 		if fault != nil && !bundle.IsEmpty(fault) {
 			return fault
 		}
-		finding, err = admit(ctx, tx, report, check, fault)
+		if fault != nil {
+			finding, err = admit(ctx, tx, report, check, fault)
+		} else {
+			finding, err = enter(ctx, tx, report, gate.Subject{Project: project.Project, Check: check})
+		}
 		return err
 	})
 	switch {
@@ -90,7 +100,11 @@ func sentBefore(ctx context.Context, tx *store.Store, report Report) (models.Fin
 		return models.Finding{}, models.Errorf(models.ErrConflict,
 			"this Idempotency-Key came with another bundle, which is finding %d: give each bundle a key of its own", earlier.FindingID)
 	}
-	return tx.Finding(ctx, earlier.FindingID)
+	finding, err := tx.Finding(ctx, earlier.FindingID)
+	if err != nil {
+		return models.Finding{}, err
+	}
+	return leadOf(ctx, tx, finding)
 }
 
 // admit stores a new finding. It is rejected if emptiness says what it lacks, and otherwise waits for its first run.
@@ -104,10 +118,7 @@ func admit(ctx context.Context, tx *store.Store, report Report, check models.Che
 	if err := tx.SaveFinding(ctx, &finding, event); err != nil {
 		return models.Finding{}, err
 	}
-	err := tx.AddSubmission(ctx, models.Submission{
-		FindingID: finding.ID, Project: report.Project, Source: check.Bundle.Source,
-		Actor: report.Actor, IdempotencyKey: report.IdempotencyKey, Body: report.Body,
-	})
+	err := tx.AddSubmission(ctx, report.submission(finding.ID, check.Bundle.Source))
 	if err == nil && emptiness == nil {
 		_, err = startRun(ctx, tx, &finding, models.TriggerSubmission)
 	}

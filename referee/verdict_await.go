@@ -9,7 +9,7 @@ import (
 )
 
 // AwaitVerdict returns a finding once no run of it is open. When patience runs out it returns the finding as it is
-// then, with Replaying still set.
+// then, with Replaying still set. Of a finding that is merged it returns the one that it has joined.
 func (s *Service) AwaitVerdict(ctx context.Context, id int64, patience time.Duration) (models.Finding, error) {
 	waiting, stop := context.WithTimeout(ctx, patience)
 	defer stop()
@@ -17,6 +17,10 @@ func (s *Service) AwaitVerdict(ctx context.Context, id int64, patience time.Dura
 	for {
 		last := waiting.Err() != nil
 		finding, err := s.store.Finding(ctx, id)
+		if err == nil && finding.DuplicateOf != nil {
+			deadline, _ := waiting.Deadline()
+			return s.AwaitVerdict(ctx, *finding.DuplicateOf, time.Until(deadline))
+		}
 		if err != nil || !finding.Replaying || last {
 			return finding, err
 		}

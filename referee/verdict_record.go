@@ -22,7 +22,7 @@ func caseOf(project models.Project, check models.Check, record models.Record) ju
 // record judges a try by the settings and the rule's record of this moment, and stores all that follows from it.
 func (s *Service) record(ctx context.Context, made try) error {
 	unused := made.evidenceFolder
-	_, err := s.withFinding(ctx, made.job.Finding, func(tx *store.Store, finding *models.Finding) error {
+	_, err := s.withGates(ctx, made.job.Finding, func(tx *store.Store, finding *models.Finding) error {
 		run, open, err := tx.OpenRun(ctx, finding.ID)
 		if err != nil || !open || !made.job.isDue(run) {
 			return err
@@ -31,11 +31,15 @@ func (s *Service) record(ctx context.Context, made try) error {
 		if err != nil {
 			return err
 		}
+		gates, err := approachGates(ctx, tx, project.Project, finding, run, made)
+		if err != nil {
+			return err
+		}
 		record, err := tx.LockRecord(ctx, finding.Project, made.check.Rule)
 		if err != nil {
 			return err
 		}
-		c := caseOf(project.Project, made.check, record)
+		c := gates.inform(caseOf(project.Project, made.check, record))
 		c.Brake = brakeOfRun(run)
 		if ruleChanged(made.check.Rule, project.Project) {
 			// The attempts answer a question that is no longer asked: they file nothing, and are made again.
@@ -55,7 +59,7 @@ func (s *Service) record(ctx context.Context, made try) error {
 			}
 			return postpone(ctx, tx, finding, run, made.siteDown)
 		}
-		return conclude(ctx, tx, finding, run, made.check)
+		return gates.conclude(ctx, run)
 	})
 	// After an error nothing is removed, since a commit can succeed and still be reported as failed.
 	if err == nil {

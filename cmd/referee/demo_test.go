@@ -92,6 +92,9 @@ func TestTheDemoFromItsLinkToTheFix(t *testing.T) {
 
 	for _, e := range readExamples(t) {
 		i := slices.IndexFunc(findings, func(f models.Finding) bool { return f.Title == e.Title })
+		if e.Title == "Sum mismatch on /gift-set" { // It repeats the example before it.
+			i = slices.IndexFunc(findings, func(f models.Finding) bool { return slices.Equal(f.Sources, []string{"explorer-agent", "nightly-crawler"}) })
+		}
 		if i < 0 {
 			t.Errorf("%s: not among the findings", e.Title)
 			continue
@@ -122,7 +125,7 @@ func TestTheDemoFromItsLinkToTheFix(t *testing.T) {
 			t.Errorf("%s: %s is no screenshot: %v", f.Title, screenshot, err)
 		}
 	}
-	if diff := cmp.Diff(map[models.State]int{models.StateSuspect: 5, models.StateQueued: 9, models.StateFiled: 3}, shown); diff != "" {
+	if diff := cmp.Diff(map[models.State]int{models.StateSuspect: 5, models.StateQueued: 8, models.StateFiled: 3}, shown); diff != "" {
 		t.Error(diff)
 	}
 

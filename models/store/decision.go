@@ -19,7 +19,7 @@ func (s *Store) AddDecision(ctx context.Context, finding *models.Finding, decisi
 		return fmt.Errorf("storing the decision on finding %d: %w", finding.ID, err)
 	}
 	finding.Decision = &decision
-	return nil
+	return s.rememberDecision(ctx, *finding)
 }
 
 // UndoDecision withdraws the standing decision of a locked finding. Its row is kept, and counts no more.
@@ -29,7 +29,7 @@ func (s *Store) UndoDecision(ctx context.Context, finding *models.Finding) error
 		return fmt.Errorf("undoing the decision on finding %d: %w", finding.ID, err)
 	}
 	finding.Decision = nil
-	return nil
+	return s.rememberDecision(ctx, *finding)
 }
 
 // CountDecisionForRule puts the standing decision of a locked finding on its rule's record.

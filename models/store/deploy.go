@@ -59,6 +59,9 @@ func (s *Store) stampDeploy(ctx context.Context, run *runRow) error {
 // AddRunsOfLiveFindings opens a run of each live finding of a project that has no open one. A suspect that
 // waits for another look gets only one, after the next deploy. Call it in a transaction.
 func (s *Store) AddRunsOfLiveFindings(ctx context.Context, project string, trigger models.Trigger) ([]models.FindingRun, error) {
+	if err := s.LockGates(ctx, project); err != nil {
+		return nil, err
+	}
 	deploy, err := s.LatestDeploy(ctx, project)
 	if err != nil {
 		return nil, err

@@ -17,18 +17,19 @@ const (
 
 // wholeFinding is a finding with what the other tables hold on it, read in one statement so that all of it agrees.
 type wholeFinding struct {
-	Columns   findingColumns `gorm:"embedded"`
-	Urgency   int
-	Replaying bool
-	Sources   document[[]string]
-	Decision  document[*models.Decision]
-	Ticket    document[*models.Ticket]
+	Columns      findingColumns `gorm:"embedded"`
+	Urgency      int
+	Replaying    bool
+	Contradicted bool
+	Sources      document[[]string]
+	Decision     document[*models.Decision]
+	Ticket       document[*models.Ticket]
 }
 
 func (s *Store) wholeFindings(ctx context.Context) *gorm.DB {
-	return s.db.WithContext(ctx).Table("findings f").Joins(joinDecision).Joins(joinTicket).Select(`f.*, ` + selectReplaying + `,
+	return s.db.WithContext(ctx).Table("findings f").Joins(joinDecision).Joins(joinTicket).Select(`f.*, ` + selectReplaying + `, ` + selectContradicted + `,
 		(SELECT json_agg(source ORDER BY first)
-			FROM (SELECT source, min(id) AS first FROM submissions WHERE finding_id = f.id GROUP BY source) s) AS sources,
+			FROM (SELECT source, min(id) AS first FROM submissions WHERE ` + inGroup + ` GROUP BY source) s) AS sources,
 		CASE WHEN d.id IS NOT NULL THEN json_build_object('decision', d.choice, 'note', d.note, 'cause', d.cause,
 			'by', d.decided_by, 'at', d.decided_at, 'counts_for_rule', d.counts_for_rule) END AS decision,
 		to_json(t) AS ticket`)
@@ -38,7 +39,7 @@ func (w wholeFinding) model() models.Finding {
 	row := w.Columns
 	finding := models.Finding{
 		ID: row.ID, Project: row.Project, State: row.State, Verdict: row.Verdict.value, Check: row.BoundCheck.value,
-		SpotCheck: row.SpotCheck, SpotTurn: row.SpotTurn,
+		SpotCheck: row.SpotCheck, SpotTurn: row.SpotTurn, KeptApart: row.KeptApart, Contradicted: w.Contradicted,
 		Replaying: w.Replaying, EverReproduced: row.EverReproduced, Sources: w.Sources.value,
 		Decision: w.Decision.value, Ticket: w.Ticket.value, DuplicateOf: row.DuplicateOf, CreatedAt: row.CreatedAt.UTC(),
 		Sightings: row.Sightings.value, Recheck: row.Recheck.value,

@@ -14,6 +14,7 @@ type findingColumns struct {
 	Project        string
 	State          models.State
 	DuplicateOf    *int64
+	KeptApart      bool
 	EverReproduced bool
 	CreatedAt      time.Time
 	JudgedAt       *time.Time
@@ -48,7 +49,7 @@ func columnsOf(f models.Finding) findingColumns {
 		CreatedAt: f.CreatedAt, BoundCheck: document[models.Check]{f.Check}, Verdict: document[models.Verdict]{f.Verdict},
 		Title: brief(f.Title), Source: brief(f.Check.Bundle.Source), Rule: plain(f.Rule), Oracle: f.Check.Rule.Oracle,
 		Route: f.Route, Reason: f.Reason, Outcome: f.Outcome, Grade: f.Grade, Critical: f.Critical,
-		SpotCheck: f.SpotCheck, SpotTurn: f.SpotTurn,
+		SpotCheck: f.SpotCheck, SpotTurn: f.SpotTurn, KeptApart: f.KeptApart,
 		K: f.K, N: f.N, Marks: f.Marks(), Score: f.Score.Value, RulePrecision: f.Score.Precision, Seen: brief(f.Seen),
 		Sightings: document[[]models.Sighting]{f.Sightings}, Recheck: document[*models.Recheck]{f.Recheck},
 	}

@@ -3,9 +3,9 @@ package judge
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"referee/models"
+	"referee/referee/gate"
 )
 
 // isBuiltInUniversal reports whether the rule is one of those that leave third parties' signals out.
@@ -71,20 +71,9 @@ func (c Case) differences(run models.Run) []difference {
 func compare(claims, observed models.Values) []difference {
 	var found []difference
 	for _, name := range slices.Sorted(maps.Keys(claims)) {
-		if seen, read := observed[name]; read && !asSeen(claims[name]).Equal(asSeen(seen)) {
+		if seen, read := observed[name]; read && !gate.SameValue(claims[name], seen) {
 			found = append(found, difference{name, claims[name], seen})
 		}
 	}
 	return found
-}
-
-// asSeen collapses white space, which a finder may have copied from the markup.
-func asSeen(value models.Value) models.Value {
-	collapse := func(text string) string { return strings.Join(strings.Fields(text), " ") }
-	value.Text = collapse(value.Text)
-	value.Texts = slices.Clone(value.Texts)
-	for i, text := range value.Texts {
-		value.Texts[i] = collapse(text)
-	}
-	return value
 }

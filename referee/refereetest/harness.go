@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"log/slog"
+	"net/url"
 	"strings"
 	"sync"
 	"testing"
@@ -90,8 +91,10 @@ func (h *Harness) Beside(t testing.TB, options ...func(*referee.Config)) *Harnes
 }
 
 // Bundle is the smallest bundle for a built-in rule that leaves no observation open, such as no-js-error.
+// Its address holds its title, so that bundles with different titles are different findings.
 func Bundle(title, rule string) models.Bundle {
-	return models.Bundle{Title: title, Rule: rule, Steps: []models.Step{{Action: models.ActionGoto, URL: "/cart"}}}
+	address := "/cart?" + url.Values{"case": {title}}.Encode()
+	return models.Bundle{Title: title, Rule: rule, Steps: []models.Step{{Action: models.ActionGoto, URL: address}}}
 }
 
 // AgentBundle is the smallest bundle with a condition of its own.

@@ -1,0 +1,67 @@
+package store
+
+import (
+	"context"
+	"fmt"
+
+	"referee/models"
+)
+
+// maxAlike bounds the findings that one fingerprint brings up, and with them the work of a gate.
+const maxAlike = 20
+
+// LockGates gives a transaction the sole right to compare a project's findings, so that two that arrive together
+// still meet. Whoever locks several findings takes it before the first.
+func (s *Store) LockGates(ctx context.Context, project string) error {
+	return s.lockName(ctx, "gate", project)
+}
+
+// AddFingerprints gives a finding fingerprints of a likeness, beside those that it has.
+func (s *Store) AddFingerprints(ctx context.Context, finding models.Finding, like models.Likeness, prints ...models.Fingerprint) error {
+	if len(prints) == 0 {
+		return nil
+	}
+	err := s.db.WithContext(ctx).Exec(`INSERT INTO fingerprints (finding_id, likeness, fingerprint, project)
+		SELECT ?, ?, json_array_elements_text(?), ? ON CONFLICT DO NOTHING`,
+		finding.ID, like, document[[]models.Fingerprint]{prints}, finding.Project).Error
+	if err != nil {
+		return fmt.Errorf("storing the fingerprints of finding %d: %w", finding.ID, err)
+	}
+	return nil
+}
+
+// SetFingerprints replaces a finding's fingerprints of a likeness.
+func (s *Store) SetFingerprints(ctx context.Context, finding models.Finding, like models.Likeness, prints ...models.Fingerprint) error {
+	if err := s.db.WithContext(ctx).Exec("DELETE FROM fingerprints WHERE finding_id = ? AND likeness = ?", finding.ID, like).Error; err != nil {
+		return fmt.Errorf("replacing the fingerprints of finding %d: %w", finding.ID, err)
+	}
+	return s.AddFingerprints(ctx, finding, like, prints...)
+}
+
+// Alike returns the newest findings of a project that have one of the fingerprints.
+func (s *Store) Alike(ctx context.Context, project string, like models.Likeness, prints ...models.Fingerprint) ([]models.Finding, error) {
+	return s.findingsAmong(ctx, `SELECT DISTINCT finding_id FROM fingerprints WHERE project = ? AND likeness = ? AND fingerprint IN ?
+		ORDER BY finding_id DESC LIMIT ?`, project, like, prints, maxAlike)
+}
+
+// LiveLeads returns the live findings that are the bug of one of the fingerprints, or were joined by one that is.
+func (s *Store) LiveLeads(ctx context.Context, project string, prints ...models.Fingerprint) ([]models.Finding, error) {
+	return s.findingsAmong(ctx, `SELECT DISTINCT lead.id FROM fingerprints p JOIN findings alike ON alike.id = p.finding_id
+		JOIN findings lead ON lead.id = coalesce(alike.duplicate_of, alike.id)
+		WHERE p.project = ? AND p.likeness = ? AND p.fingerprint IN ? AND lead.state IN ? ORDER BY lead.id LIMIT ?`,
+		project, models.LikeBug, prints, models.LiveStates(), maxAlike)
+}
+
+// findingsAmong reads the findings whose IDs a query gives, newest first.
+func (s *Store) findingsAmong(ctx context.Context, query string, args ...any) ([]models.Finding, error) {
+	var ids []int64
+	var rows []wholeFinding
+	err := s.db.WithContext(ctx).Raw(query, args...).Scan(&ids).Error
+	if err == nil && len(ids) > 0 {
+		err = s.wholeFindings(ctx).Where("f.id IN ?", ids).Order("f.id DESC").Scan(&rows).Error
+	}
+	if err != nil {
+		return nil, fmt.Errorf("looking for related findings: %w", err)
+	}
+	return modelsOf(rows), nil
+}

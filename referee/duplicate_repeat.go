@@ -1,0 +1,89 @@
+package referee
+
+import (
+	"context"
+	"fmt"
+
+	"referee/models"
+	"referee/models/store"
+	"referee/referee/gate"
+)
+
+// findRepeated returns the finding that a check is an exact repeat of, or 0. A dismissed finding takes no repeats:
+// they have to meet the project's memory.
+func findRepeated(ctx context.Context, tx *store.Store, project string, subject gate.Subject) (int64, error) {
+	repeats, err := tx.Alike(ctx, project, models.LikeCheck, subject.Repeat())
+	if err != nil {
+		return 0, err
+	}
+	var closed int64
+	for _, earlier := range repeats {
+		if _, _, disagree := subject.Disagreement(earlier.Check); disagree && mayBeRight(earlier) {
+			continue
+		}
+		lead, err := leadOf(ctx, tx, earlier)
+		switch {
+		case err != nil:
+			return 0, err
+		case isOpen(lead):
+			return lead.ID, nil
+		case closed == 0 && lead.ID == earlier.ID && lead.State != models.StateDismissed:
+			// The steps of a finding that had only joined this one may fail where its own do not.
+			closed = lead.ID
+		}
+	}
+	return closed, nil
+}
+
+// isOpen reports whether a finding is still thought to be a bug, or has yet to be judged.
+func isOpen(finding models.Finding) bool {
+	switch finding.State {
+	case models.StatePending, models.StateSuspect, models.StateQueued, models.StateFiled:
+		return true
+	default:
+		return false
+	}
+}
+
+// leadOf returns the finding that one has joined, or else that one itself.
+func leadOf(ctx context.Context, db *store.Store, finding models.Finding) (models.Finding, error) {
+	if finding.DuplicateOf == nil {
+		return finding, nil
+	}
+	return db.Finding(ctx, *finding.DuplicateOf)
+}
+
+// addRepeat makes a report a further source of a finding, which is replayed only if that could show something new.
+func addRepeat(ctx context.Context, tx *store.Store, id int64, report Report, bundle models.Bundle) (models.Finding, error) {
+	if err := tx.AddSubmission(ctx, report.submission(id, bundle.Source)); err != nil {
+		return models.Finding{}, err
+	}
+	finding, err := tx.LockFinding(ctx, id)
+	if err != nil {
+		return models.Finding{}, err
+	}
+	deployed, err := tx.DeployedSinceLastRun(ctx, finding)
+	if err != nil {
+		return models.Finding{}, err
+	}
+	replay, because := true, ""
+	switch {
+	case finding.Replaying:
+		because = "A replay is already under way."
+	case finding.State == models.StateFixed:
+		because = "It had been fixed, so it is replayed as a possible regression."
+	case finding.Reason == models.ReasonMemory, finding.Reason == models.ReasonFlakySelector:
+		because = "It is replayed to see whether the page has changed."
+	case deployed:
+		because = "There has been a deploy since its last replay, so it is replayed."
+	default:
+		replay, because = false, "There has been no deploy since its last replay, so it is not replayed."
+	}
+	if replay {
+		if err := checkAgain(ctx, tx, &finding, models.TriggerRepeat); err != nil {
+			return models.Finding{}, err
+		}
+	}
+	detail := fmt.Sprintf("Reported again by %s, as “%.200s”. %s", bundle.Source, bundle.Title, because)
+	return finding, tx.SaveFinding(ctx, &finding, models.Event{Kind: models.EventRepeated, Actor: report.Actor, Detail: detail})
+}

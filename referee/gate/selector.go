@@ -1,0 +1,68 @@
+package gate
+
+import (
+	"maps"
+	"slices"
+
+	"referee/models"
+)
+
+// SelectorTally says in how many attempts of a run a selector matched, and in how many nothing did.
+type SelectorTally struct {
+	Selector       string
+	Found, Missing int
+	// Anywhere is the same for every use of the selector, and Here for those whose steps start on the same page.
+	Anywhere, Here models.Fingerprint
+}
+
+// Selectors has an entry for each selector that the check cannot do without.
+func (s Subject) Selectors(run models.Run) []SelectorTally {
+	start := ""
+	if i := slices.IndexFunc(s.Check.Bundle.Steps, func(step models.Step) bool { return step.URL != "" }); i >= 0 {
+		start = pathOf(s.Project, s.Check.Bundle.Steps[i].URL)
+	}
+	needed := s.neededSelectors()
+	var tallies []SelectorTally
+	for _, selector := range slices.Sorted(maps.Keys(needed)) {
+		seen := SelectorTally{Selector: selector, Anywhere: fingerprint("selector", selector), Here: fingerprint("selector", selector, start)}
+		for _, attempt := range run.Attempts {
+			switch {
+			case attempt.Cause == models.CauseMissing && attempt.Selector == selector:
+				seen.Missing++
+			case attempt.Result == models.ResultReproduced, attempt.Result == models.ResultHeld,
+				attempt.Result == models.ResultBlocked && attempt.Step > needed[selector]:
+				seen.Found++
+			}
+		}
+		tallies = append(tallies, seen)
+	}
+	return tallies
+}
+
+// neededSelectors gives the step, counted from 1, that first needs each selector. Observations come after the last.
+func (s Subject) neededSelectors() map[string]int {
+	steps, needed := s.Check.Bundle.Steps, map[string]int{}
+	for _, observation := range s.Check.Observe {
+		if observation.As != models.AsCount && observation.As != models.AsVisible {
+			needed[observation.Selector] = len(steps) + 1
+		}
+	}
+	for i, step := range slices.Backward(steps) {
+		if step.State != models.ElementHidden && step.State != models.ElementDetached {
+			needed[step.Selector], needed[step.To] = i+1, i+1
+		}
+	}
+	delete(needed, "")
+	return needed
+}
+
+// Surfaces lists what the attempts of a run met, our own failures aside.
+func (s Subject) Surfaces(run models.Run) []models.Fingerprint {
+	var surfaces []models.Fingerprint
+	for _, attempt := range run.Attempts {
+		if attempt.Result != models.ResultError {
+			surfaces = append(surfaces, s.Surface(attempt))
+		}
+	}
+	return surfaces
+}
