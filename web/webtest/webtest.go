@@ -32,9 +32,15 @@ type Server struct {
 // Start runs a server whose workers use the replayer. With none, findings stay pending.
 func Start(t testing.TB, replayer referee.Replayer) *Server {
 	t.Helper()
+	return StartWithProvider(t, replayer, access.ProviderConfig{})
+}
+
+// StartWithProvider is Start for a server that also signs people in through an identity provider.
+func StartWithProvider(t testing.TB, replayer referee.Replayer, provider access.ProviderConfig) *Server {
+	t.Helper()
 	front := httptest.NewUnstartedServer(nil)
 	s := &Server{URL: "http://" + front.Listener.Addr().String(), Store: storetest.New(t)}
-	s.Access = access.New(s.Store)
+	s.Access = access.New(s.Store).WithProvider(provider, s.URL)
 	logger := slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
 
 	config := referee.Config{Store: s.Store, PublicURL: s.URL, Logger: logger}
