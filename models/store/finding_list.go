@@ -103,7 +103,10 @@ func (s stretch) of(db *gorm.DB, query models.FindingQuery) *gorm.DB {
 	if query.Rule != "" {
 		db = db.Where("f.rule = ?", plain(query.Rule))
 	}
-	if query.Source != "" {
+	if query.Source != "" && query.Reason == models.ReasonAnotherLook {
+		// These go back to everyone who reported them, and not only to the first.
+		db = db.Where("EXISTS (SELECT FROM submissions s WHERE s.finding_id = f.id AND s.source = ?)", plain(query.Source))
+	} else if query.Source != "" {
 		db = db.Where("f.source = ?", plain(query.Source))
 	}
 	if query.WithoutBlocked {
