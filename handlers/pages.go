@@ -57,6 +57,9 @@ func (p *Pages) shell(c echo.Context, slug string) (views.Shell, error) {
 		shell.Projects = append(shell.Projects, name)
 		if slug = cmp.Or(slug, project.Slug); slug == project.Slug {
 			shell.Project = name
+			if shell.Alerting, err = p.alerting(c, project); err != nil {
+				return shell, err
+			}
 		}
 	}
 	if shell.Project.Slug != slug {

@@ -20,6 +20,7 @@ func settingsSections() []settingsSection {
 		{"settings/site", "Site"},
 		{"settings/observations", "Observations"},
 		{"settings/scan", "Scanning"},
+		{"settings/alerts", "Alerts"},
 		{"settings/file", "File"},
 		{"settings/history", "History"},
 	}
