@@ -29,7 +29,7 @@ linters:
           deny: *project
         # A package below referee/ that has no rule of its own imports only models.
         parts:
-          files: ["${config-path}/referee/*/**", "!${config-path}/referee/{access,bundle,replay,judge,ticket,scan,convert,review,*test}/**", "!$test"]
+          files: ["${config-path}/referee/*/**", "!${config-path}/referee/{access,bundle,condition,replay,judge,ticket,scan,convert,review,*test}/**", "!$test"]
           list-mode: lax
           allow: [referee/models$]
           deny: *project
@@ -42,6 +42,11 @@ linters:
           files: ["${config-path}/referee/bundle/**", "!$test"]
           list-mode: lax
           allow: [referee/models$, referee/referee/condition, referee/referee/keys, referee/referee/selector]
+          deny: *project
+        condition:
+          files: ["${config-path}/referee/condition/**", "!$test"]
+          list-mode: lax
+          allow: [referee/models$, referee/referee/js]
           deny: *project
         replay:
           files: ["${config-path}/referee/replay/**", "!$test"]
@@ -61,7 +66,7 @@ linters:
         ways-in-and-out:
           files: ["${config-path}/referee/{scan,convert,review}/**", "!$test"]
           list-mode: lax
-          allow: [referee/models$, referee/referee/bundle, referee/referee/condition, referee/referee/gate, referee/referee/keys, referee/referee/replay, referee/referee/score, referee/referee/selector]
+          allow: [referee/models$, referee/referee/bundle, referee/referee/condition, referee/referee/gate, referee/referee/js, referee/referee/keys, referee/referee/replay, referee/referee/score, referee/referee/selector]
           deny: *project
         use-cases:
           files: ["${config-path}/referee/*.go", "!$test"]

@@ -40,6 +40,9 @@ func (p *Pages) findingDetail(ctx context.Context, id int64) (detail views.Findi
 		return detail, err
 	}
 	if detail.Ticket != nil {
+		if detail.Diagnosis, err = p.store.Diagnosis(ctx, id); err != nil {
+			return detail, err
+		}
 		if detail.Markdown, err = p.service.TicketMarkdown(ctx, id); err != nil {
 			return detail, err
 		}

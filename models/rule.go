@@ -1,5 +1,7 @@
 package models
 
+import "slices"
+
 import "strings"
 
 // Oracle is the kind of knowledge that says a rule must hold.
@@ -58,6 +60,11 @@ func (r Rule) RecordedCondition() string {
 		return ""
 	}
 	return strings.Join(strings.Fields(r.Condition), " ")
+}
+
+// IsBuiltInUniversal reports whether the rule is one of those that leave third parties' signals out.
+func (r Rule) IsBuiltInUniversal() bool {
+	return slices.Contains([]string{"no-server-error", "no-js-error", "no-console-error", "no-broken-image", "no-broken-link"}, r.ID)
 }
 
 // Record counts people's standing decisions on a rule's findings.

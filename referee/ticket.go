@@ -28,6 +28,10 @@ func (s *Service) Ticket(ctx context.Context, id int64) (models.TicketContent, e
 	if diagnosis.Result != nil {
 		ticket.AddDiagnosis(&content, finding, *diagnosis.Result)
 	}
+	// A condition that has no translation costs the ticket only its test.
+	if test, err := playwrightTest(finding, project.Project); err == nil {
+		content.Files = append(content.Files, test)
+	}
 	return content, nil
 }
 

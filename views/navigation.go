@@ -34,6 +34,7 @@ func navigationGroups() [][]navigationEntry {
 			{section: "rules", label: "Rules", icon: iconScales},
 			{section: "insights", label: "Insights", icon: iconBars},
 			{section: "scans", label: "Scans", icon: iconRadar},
+			{section: "import", label: "Import", icon: iconUpload},
 			{section: "settings", label: "Settings", icon: iconSliders},
 		},
 	}

@@ -47,6 +47,7 @@ func (s *server) routes() []route {
 		s.checkingRoutes(),
 		s.gradingRoutes(),
 		s.scanRoutes(),
+		s.convertRoutes(),
 		s.agentRoutes(),
 	)
 }

@@ -11,5 +11,6 @@ func rootCommand() *cobra.Command {
 	}
 	root.AddCommand(checkCommand(), serveCommand(), demoCommand(), tokenCommand(), passwordCommand(), applyCommand(), submitCommand())
 	root.AddCommand(scanCommand(), validateCommand(), schemaCommand(), mcpCommand())
+	root.AddCommand(importCommand(), exportCommand())
 	return root
 }

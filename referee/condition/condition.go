@@ -20,8 +20,9 @@ import (
 // Condition is a compiled condition. It is safe for concurrent use.
 type Condition struct {
 	env *cel.Env
-	// tree is the condition as its author wrote it. The program runs a copy in which every number is a double.
+	// tree is the condition as its author wrote it. The program runs checked, a copy in which every number is a double.
 	tree    *ast.AST
+	checked *ast.AST
 	program cel.Program
 	reads   []string
 }
@@ -59,7 +60,7 @@ func Compile(source string, observe models.Observations) (*Condition, error) {
 	if err != nil {
 		return nil, invalid("the condition cannot be used: %s", plainFailure(err))
 	}
-	return &Condition{env: env, tree: tree, program: program, reads: freeNames(tree.Expr())}, nil
+	return &Condition{env: env, tree: tree, checked: checked.NativeRep(), program: program, reads: freeNames(tree.Expr())}, nil
 }
 
 // Holds evaluates the condition on every signal and request of the page. An error says why it has no answer.

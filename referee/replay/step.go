@@ -27,7 +27,7 @@ func (a *attempt) doStep(ctx context.Context, steps []models.Step, i int) error 
 		return nil
 	}
 	a.beginWork(step)
-	beforeSelect := i+1 < len(steps) && steps[i+1].Action == models.ActionSelect
+	beforeSelect := i+1 < len(steps) && (steps[i+1].Action == models.ActionSelect || steps[i+1].Action == models.ActionFill)
 	err := a.act(ctx, step, beforeSelect)
 	// Input may be answered by the end of its document or its tab.
 	if err != nil && !errors.Is(err, errStale) {

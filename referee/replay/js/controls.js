@@ -34,6 +34,11 @@ function requireEditable(control) {
 
 // Selects the content so that typing replaces it. Pickers take no typing, and are set outright.
 function prepareFill(control, value) {
+  // A recording says only that a control's value changed, and not what kind of control it is.
+  if (control.localName === 'select') {
+    chooseNatively(control, [...control.options].find(option => option.value === value)?.label ?? value);
+    return { done: true };
+  }
   const typed = control.matches('textarea, input:not([type=checkbox], [type=radio], [type=file], [type=button], [type=submit], [type=reset], [type=image])');
   if (!typed && !control.isContentEditable) throw wrongKind(control, 'a field that takes text');
   if (control.type === 'number' && Number.isNaN(Number(value))) throw new Obstacle('invalid', 'takes only numbers');

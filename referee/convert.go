@@ -1,0 +1,65 @@
+package referee
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"referee/models"
+	"referee/referee/bundle"
+	"referee/referee/convert"
+)
+
+// RecorderImport is what a person adds to a Recorder flow.
+type RecorderImport = convert.Import
+
+// ImportRecording makes a bundle for a project of a Recorder flow, and submits nothing.
+func (s *Service) ImportRecording(ctx context.Context, slug string, flow []byte, added RecorderImport) (convert.Imported, error) {
+	project, err := s.store.Project(ctx, slug)
+	if err != nil {
+		return convert.Imported{}, err
+	}
+	added.Project = project.Project
+	return added.Recorder(flow)
+}
+
+// PlaywrightTest writes a finding as a test. An error of the kind ErrInvalid says why there can be none.
+func (s *Service) PlaywrightTest(ctx context.Context, id int64) (models.TicketFile, error) {
+	finding, err := s.store.Finding(ctx, id)
+	if err != nil {
+		return models.TicketFile{}, err
+	}
+	project, err := s.store.Project(ctx, finding.Project)
+	if err != nil {
+		return models.TicketFile{}, err
+	}
+	return playwrightTest(finding, project.Project)
+}
+
+// playwrightTest has the original steps, since the verdict rests on those.
+func playwrightTest(finding models.Finding, project models.Project) (models.TicketFile, error) {
+	if finding.Reason == models.ReasonEmpty {
+		return models.TicketFile{}, models.Errorf(models.ErrInvalid, "finding %d has too little in it to be a test", finding.ID)
+	}
+	export := convert.Export{Project: project}
+	for _, attempt := range finding.Attempts {
+		export.ThirdParties = append(export.ThirdParties, attempt.ThirdParties...)
+	}
+	test, err := export.Playwright(finding.Check)
+	return models.TicketFile{Name: fmt.Sprintf("finding-%d.spec.js", finding.ID), Content: []byte(test)}, err
+}
+
+// ImportChoices are the rules and the names of the accounts that an imported flow may use.
+type ImportChoices struct {
+	Rules    []models.Rule
+	Accounts []string
+}
+
+// ImportChoices returns what a project offers.
+func (s *Service) ImportChoices(ctx context.Context, slug string) (ImportChoices, error) {
+	version, err := s.store.Project(ctx, slug)
+	project := version.Project
+	rules := slices.DeleteFunc(bundle.Rules(project), func(rule models.Rule) bool { return project.SwitchedOff(rule.ID) })
+	return ImportChoices{Rules: rules, Accounts: slices.Sorted(maps.Keys(project.Accounts))}, err
+}
