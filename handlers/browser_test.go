@@ -21,10 +21,12 @@ func TestInABrowser(t *testing.T) {
 	t.Parallel()
 	browser := browsertest.Start(t)
 	for name, test := range map[string]func(*testing.T, shop, *browsertest.Tab){
-		"decisions change the next score": decisionsChangeTheNextScore,
-		"hostile text stays text":         hostileTextStaysText,
-		"a ticket is copied":              aTicketIsCopied,
-		"verdicts appear with no reload":  verdictsAppearWithNoReload,
+		"decisions change the next score":         decisionsChangeTheNextScore,
+		"hostile text stays text":                 hostileTextStaysText,
+		"a ticket is copied":                      aTicketIsCopied,
+		"verdicts appear with no reload":          verdictsAppearWithNoReload,
+		"a reviewer clears the queue by keyboard": aReviewerClearsTheQueueByKeyboard,
+		"the row under the pointer stays put":     theRowUnderThePointerStaysPut,
 	} {
 		t.Run(name, func(t *testing.T) {
 			shop, tab := startShop(t), browser.NewTab(t)
@@ -32,6 +34,8 @@ func TestInABrowser(t *testing.T) {
 			test(t, shop, tab)
 		})
 	}
+	t.Run("a running replay is watched", func(t *testing.T) { aRunningReplayIsWatched(t, browser) })
+	t.Run("a developer asks why a ticket exists", func(t *testing.T) { aDeveloperAsksWhyATicketExists(t, browser) })
 }
 
 func decisionsChangeTheNextScore(t *testing.T, shop shop, tab *browsertest.Tab) {
@@ -72,6 +76,11 @@ func decisionsChangeTheNextScore(t *testing.T, shop shop, tab *browsertest.Tab) 
 	tab.Sees("#score", "0.514")
 	tab.Click("Precision: 1 of 2 confirmed")
 	tab.Sees("#score", "(1 + 5 × 0.70) / (2 + 5)")
+
+	tab.Follow("Approval queue")
+	tab.Eval(`document.querySelector("[name=finding]").click()`)
+	tab.Follow("Won’t fix")
+	tab.Sees(".banner", "Won’t fix: #3 The account throws.")
 }
 
 func hostileTextStaysText(t *testing.T, shop shop, tab *browsertest.Tab) {
@@ -106,14 +115,23 @@ func hostileTextStaysText(t *testing.T, shop shop, tab *browsertest.Tab) {
 	tab.Sees(".finding-title", hostile("title"))
 	wantOnlyText()
 
+	tab.Fill("q", hostile("title"))
+	tab.Follow("Filter")
+	tab.Sees(".list-head", "1 found")
+	wantOnlyText()
+
 	tab.Open(shop.URL + views.FindingURL(finding.ID))
 	tab.Fill("note", hostile("note"))
 	tab.Follow("Approve")
+	tab.Sees(".banner", "<b data-injected")
+	wantOnlyText()
 	tab.Open(shop.URL + views.FindingURL(finding.ID))
 	for _, place := range []string{"title", "description", "address", "console", "message", "note"} {
 		tab.Sees("main", hostile(place))
 	}
 	tab.Sees("#seen mark", fmt.Sprintf("%q", hostile("value")))
+	tab.Sees("#trace [aria-label=Console]", hostile("console"))
+	tab.Sees("#history", hostile("note"))
 	tab.Sees(".steps", fmt.Sprintf("%q", hostile("step")))
 	wantOnlyText()
 }

@@ -3,10 +3,12 @@ package handlers_test
 import (
 	"fmt"
 	"html"
+	"net/url"
 	"strings"
 	"testing"
 
 	"referee/models"
+	"referee/referee"
 	"referee/referee/refereetest"
 	"referee/web/webtest"
 )
@@ -20,15 +22,20 @@ type shop struct {
 func startShop(t *testing.T) shop {
 	t.Helper()
 	replayer := &refereetest.Replayer{}
+	return shop{startShopWith(t, refereetest.Traced{Replayer: replayer}), replayer}
+}
+
+func startShopWith(t *testing.T, replayer referee.Replayer) *webtest.Server {
+	t.Helper()
 	server := webtest.Start(t, replayer)
 	server.Apply(t, "shop", "name: Garden shop\nbase_url: "+refereetest.BaseURL)
-	return shop{server, replayer}
+	return server
 }
 
 // judged submits a finding of the rule no-js-error about a page of its own.
 func (s shop) judged(t *testing.T, name string) models.Finding {
 	t.Helper()
-	return s.Judged(t, "shop", fmt.Sprintf("title: The %s throws\nsteps: [goto /%[1]s]\nrule: no-js-error", name))
+	return s.Judged(t, "shop", fmt.Sprintf("title: The %s throws\nsteps: [goto /%s]\nrule: no-js-error", name, url.PathEscape(name)))
 }
 
 func (s shop) finding(t *testing.T, id int64) models.Finding {

@@ -37,11 +37,11 @@ func (s *Service) OpenThumbnail(ctx context.Context, finding int64, key string) 
 	if err != nil || strings.HasSuffix(key, thumbnailSuffix) {
 		return original, err
 	}
+	defer original.Close()
 	small, ok := evidence.Thumbnail(original)
 	if !ok {
-		return original, nil
+		return s.OpenEvidence(ctx, finding, key)
 	}
-	defer original.Close()
 	if err := s.evidence.Put(ctx, key+thumbnailSuffix, small); err != nil {
 		s.log.WarnContext(ctx, "a thumbnail could not be kept", "key", key, "error", err)
 	}

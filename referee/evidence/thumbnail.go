@@ -17,7 +17,7 @@ const (
 )
 
 // Thumbnail returns a small copy of a JPEG. It reports false for anything else, and for a picture that is small
-// already or too large to decode. It reads from the start, and may leave the file at any offset.
+// already or too large to decode.
 func Thumbnail(file io.ReadSeeker) ([]byte, bool) {
 	size, err := jpeg.DecodeConfig(file)
 	if err != nil || size.Width <= thumbnailWidth || size.Width*size.Height > maxPixels {

@@ -11,10 +11,14 @@ function isBeingRead(region) {
   return typed || region.querySelector("details[open], textarea:focus") || holdsSelection(region);
 }
 
+// What a finger has touched counts as hovered long after it is lifted.
+let pointerType = "";
+document.addEventListener("pointerover", (event) => (pointerType = event.pointerType));
+
 function rowsAreInUse(region) {
   return (
     region.querySelector(".finding-row :is(:focus-visible, :checked)") ||
-    (matchMedia("(hover: hover)").matches && region.querySelector("#findings:hover"))
+    (pointerType !== "touch" && region.querySelector("#findings:hover"))
   );
 }
 

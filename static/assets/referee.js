@@ -28,7 +28,3 @@ if (currentEntry) {
   const navigation = currentEntry.closest("nav");
   navigation.scrollLeft = currentEntry.offsetLeft - (navigation.clientWidth - currentEntry.offsetWidth) / 2;
 }
-
-document.addEventListener("change", ({ target }) => {
-  if (target.matches(".filters select")) target.form.requestSubmit();
-});
