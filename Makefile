@@ -1,11 +1,11 @@
 # Each target's "##" comment is its line in `make help`.
 .DEFAULT_GOAL := help
-.PHONY: help demo test lint build generate gauntlet eval deps
+.PHONY: help demo test lint build generate gauntlet eval screenshots deps
 
 GAUNTLET ?= ../shared/gauntlet
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 demo: deps build ## Start Referee, a shop with real bugs, and findings about it (flags: ARGS="--listen ...")
 	@bin/referee demo $(ARGS)
@@ -30,6 +30,10 @@ gauntlet: deps build ## Run the acceptance cases in GAUNTLET against `referee ch
 
 eval: deps build ## Send over 300 findings of known truth through a real server and browser, and print the funnel
 	go run ./scripts/eval $(ARGS)
+
+screenshots: deps ## Run the demo, and save the README's two pictures of it in docs/images/
+	mkdir -p docs/images
+	go test -tags screenshots -count 1 -run '^TestScreenshots$$' ./cmd/referee
 
 deps: ## Install what is missing of Chromium, fonts and PostgreSQL's binaries
 	@scripts/install-deps.sh

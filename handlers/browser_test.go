@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-rod/rod/lib/input"
 	"github.com/go-rod/rod/lib/proto"
 
 	"referee/models"
@@ -49,6 +50,9 @@ func decisionsChangeTheNextScore(t *testing.T, shop shop, tab *browsertest.Tab) 
 
 	tab.Follow("The cart throws")
 	tab.Sees("#score", "0.56")
+	// Enter on a checkbox must not press Approve, which would leave nothing to decide below.
+	tab.TabTo("Won’t fix")
+	tab.Press(input.Tab, input.Enter)
 	tab.Follow("Won’t fix")
 	tab.Sees("h1", "The search throws")
 	tab.Follow("Undo")
