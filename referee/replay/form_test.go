@@ -44,6 +44,11 @@ func TestFormSteps(t *testing.T) {
 		"a select that navigates":  {body: `<select onchange="location = '/next'"><option>A<option>B</select>`, routes: routes{"/next": page(`<script>say('next')</script>`)}, steps: []string{"click select", `select "B"`}, says: "next"},
 		"a listbox, which is shut": {body: listbox, steps: []string{`select #sort "Lowest price"`}, says: "Lowest price"},
 		"a listbox, last clicked":  {body: listbox, steps: []string{"click #sort", `select "v1"`}, says: "B"},
+		"a listbox that shows its choice while shut": {
+			body: `<div role="listbox" aria-expanded="false" onclick="this.ariaExpanded = true; $('b').hidden = false">
+				<i role="option">A</i><b role="option" hidden onclick="say('B')">B</b></div>`,
+			steps: []string{`select div "B"`}, says: "B",
+		},
 		"a hidden file input": {
 			body:  `<input type="file" hidden onchange="this.files[0].text().then(text => say([this.files[0].name, this.files[0].type, text]))">`,
 			steps: []string{"{action: upload, selector: input, files: [{name: a.json, content: aGk=}]}"}, says: "a.json,application/json,hi",

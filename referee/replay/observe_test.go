@@ -36,7 +36,7 @@ func TestSelectors(t *testing.T) {
 		<label>Email <input value="a@b" placeholder="you@shop"></label> <span id="l">Post code</span><input aria-labelledby="l" value="123">
 		<label><input type="checkbox" checked> Gift</label> <select><option>S<option selected>M</select>
 		<x-card><i>light</i></x-card><iframe srcdoc="<p>framed</p>"></iframe>
-		<script>$('x-card').attachShadow({mode: 'open'}).innerHTML = '<section><em>shadow</em> <slot></slot></section>'</script>`,
+		<script>$('x-card').attachShadow({mode: 'open'}).innerHTML = '<section><em>shadow</em> <label><input type=radio><slot></slot></label></section>'</script>`,
 		map[string]string{
 			`texts text=buy`:                            `["Buy", "Buy now"]`,
 			`texts text="Buy"`:                          `["Buy"]`,
@@ -68,6 +68,7 @@ func TestSelectors(t *testing.T) {
 			`texts option`:                              `["S", "M"]`,
 			`text x-card > section em`:                  `"shadow"`,
 			`text x-card`:                               `"shadow light"`,
+			`count label=light`:                         `1`,
 			`text iframe >> p`:                          `"framed"`,
 			`visible text=Spade`:                        `false`,
 		})

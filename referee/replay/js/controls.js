@@ -127,7 +127,8 @@ async function choose(element, wanted, { mayOpen, ...aiming }) {
   const control = controlOf(element);
   if (control.localName === 'select') return chooseNatively(control, wanted), { done: true };
   const options = openOptions(control);
-  if (!options.length) {
+  // Some controls show the current choice as an option while they are shut.
+  if (!options.length || (mayOpen && control.getAttribute('aria-expanded') === 'false')) {
     if (!mayOpen) throw new Obstacle('unusable', `is ${describe(control)}, which is no select and shows no listbox`);
     return { opening: true, point: await aim(control, { ...aiming, press: true }) };
   }

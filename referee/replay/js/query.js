@@ -65,9 +65,13 @@ function byText(candidates, pattern) {
 }
 
 function labelsOf(element) {
-  const withoutControl = label => [...label.childNodes].filter(node => node !== element).map(markupText).join('');
-  const referred = referredBy(element, 'aria-labelledby').map(markupText);
-  return [referred.join(' '), ...referred, element.getAttribute('aria-label') ?? '', ...[...element.labels ?? []].map(withoutControl)]
+  // A web component's label gets its words through a slot, and a label around a select holds its options too.
+  const wording = node => {
+    if (node === element) return '';
+    return node instanceof Element && !node.matches('script, style') ? [...flatChildren(node)].map(wording).join('') : markupText(node);
+  };
+  const referred = referredBy(element, 'aria-labelledby').map(wording);
+  return [referred.join(' '), ...referred, element.getAttribute('aria-label') ?? '', ...[...element.labels ?? []].map(wording)]
     .map(collapse).filter(Boolean);
 }
 
