@@ -9,6 +9,7 @@ import (
 
 	"referee/models"
 	"referee/models/store"
+	"referee/referee/gate"
 	"referee/referee/judge"
 )
 
@@ -26,11 +27,32 @@ func (s *Service) alertEarly(ctx context.Context, id int64, c judge.Case, sofar 
 		return
 	}
 	_, err := s.withFinding(ctx, id, func(tx *store.Store, finding *models.Finding) error {
+		if unsure, err := gatesMayStop(ctx, tx, *finding, gate.Subject{Project: c.Project, Check: c.Check}, sofar); err != nil || unsure {
+			return err
+		}
 		return raiseAlert(ctx, tx, finding, c.Check, verdict)
 	})
 	if err != nil && ctx.Err() == nil {
 		s.log.WarnContext(ctx, "an alert has to wait for the end of its run", "finding", id, "error", err)
 	}
+}
+
+// gatesMayStop reports whether the end of a run may yet reject its finding as a remembered one, or merge it into one
+// that people have been told of.
+func gatesMayStop(ctx context.Context, tx *store.Store, finding models.Finding, subject gate.Subject, sofar models.Run) (bool, error) {
+	if !isNews(finding) {
+		return false, nil
+	}
+	if recalled, err := recall(ctx, tx, finding.Project, subject, sofar); err != nil || recalled.rejects() {
+		return true, err
+	}
+	twins, err := tx.LiveLeads(ctx, finding.Project, subject.Bug(sofar)...)
+	for _, twin := range twins {
+		if told, err := tx.HasAlerted(ctx, twin.ID); err != nil || told {
+			return true, err
+		}
+	}
+	return false, err
 }
 
 // raiseAlert has people told of a locked finding, if the verdict is critical and they have not been told yet.

@@ -148,6 +148,26 @@ func TestAlertsAreGroupedByRuleAndSurfaceForAnHour(t *testing.T) {
 	equal(t, "groups", groups, [][]int64{{nextHour.ID}, {otherRule.ID}, {first.ID, second.ID}})
 }
 
+func TestTheSameBugFoundAnotherWayAlertsNoMore(t *testing.T) {
+	t.Parallel()
+	h := refereetest.New(t)
+	withCriticalCart(t, h)
+	h.Replayer.Follow(func(context.Context, judge.Case) models.Run {
+		run := refereetest.Run("RRR")
+		for i := range run.Attempts {
+			run.Attempts[i].Signals = []models.Signal{{Kind: models.SignalJSError, Text: "total is undefined"}}
+		}
+		return run
+	})
+	first := h.Judged(t, refereetest.Bundle("First", "no-js-error"))
+	equal(t, "state of the second", h.Judged(t, refereetest.Bundle("Second", "no-js-error")).State, models.StateMerged)
+	h.Decide(t, first.ID, models.ChoiceWontFix)
+	equal(t, "reason of the third", h.Judged(t, refereetest.Bundle("Third", "no-js-error")).Reason, models.ReasonMemory)
+	if alerts := alertsOf(t, h); len(alerts) != 1 || len(alerts[0].Findings) != 1 {
+		t.Errorf("the alerts are %+v", alerts)
+	}
+}
+
 func TestOneReminderUnlessAcknowledgedOrGone(t *testing.T) {
 	t.Parallel()
 	h := refereetest.New(t)

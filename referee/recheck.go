@@ -127,7 +127,8 @@ func whyUnverified(sightings []models.Sighting, verdict models.Verdict) string {
 
 // closedAsDone tells a ticket that was closed as mended from one that was closed as a duplicate or not a bug.
 func closedAsDone(finding models.Finding) bool {
-	return finding.Ticket != nil && finding.Ticket.Closed && finding.Decision != nil && finding.Decision.Choice == models.ChoiceApprove
+	decision := finding.Decision
+	return finding.Ticket != nil && finding.Ticket.Closed && decision != nil && decision.By == jiraActor && decision.Choice == models.ChoiceApprove
 }
 
 // noteOn is what the ticket hears of a recheck. Only news gets a note, or each deploy would add a comment.
