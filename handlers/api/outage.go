@@ -8,6 +8,11 @@ import (
 	"referee/models"
 )
 
+type outageAnswer struct {
+	Down bool `json:"down"`
+	models.Outage
+}
+
 // GetOutage says whether a project's findings are waiting for its site to come back.
 func (a *API) GetOutage(c echo.Context) error {
 	project, err := a.store.Project(c.Request().Context(), c.Param("slug"))
@@ -18,8 +23,5 @@ func (a *API) GetOutage(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusOK, struct {
-		Down bool `json:"down"`
-		models.Outage
-	}{outage.Message != "", outage})
+	return c.JSON(http.StatusOK, outageAnswer{outage.Message != "", outage})
 }

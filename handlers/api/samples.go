@@ -10,16 +10,18 @@ import (
 	"referee/models"
 )
 
+type sampleBody struct {
+	Size   int           `json:"size,omitempty"`
+	Reason models.Reason `json:"reason,omitempty"`
+}
+
 // DrawSample draws rejected findings at random, for review.
 func (a *API) DrawSample(c echo.Context) error {
 	body, err := readBody(c)
 	if err != nil {
 		return err
 	}
-	var draw struct {
-		Size   int           `json:"size"`
-		Reason models.Reason `json:"reason"`
-	}
+	var draw sampleBody
 	if body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\ufeff"))); len(body) > 0 {
 		decoder := json.NewDecoder(bytes.NewReader(body))
 		decoder.DisallowUnknownFields()

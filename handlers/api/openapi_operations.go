@@ -1,0 +1,121 @@
+package api
+
+import (
+	"net/http"
+	"reflect"
+	"slices"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"referee/models"
+)
+
+// operation is what the route table does not say of a route. A test sends each example, and holds the reply to this.
+type operation struct {
+	id, summary  string
+	parameters   []parameter
+	body         reflect.Type
+	bodyOptional bool
+	example      string
+	statuses     []int
+	// reply is the type of a reply in JSON, and media are the types of any other.
+	reply reflect.Type
+	media []string
+}
+
+// operations has an entry for each route below /api/v1.
+func operations() map[string]operation {
+	ok, created, accepted := []int{http.StatusOK}, []int{http.StatusCreated}, []int{http.StatusAccepted}
+	text, finding := &jsonschema.Schema{Type: "string"}, typeOf[models.Finding]()
+	wait := inQuery("wait", "How long to wait for the verdict, such as 60s; 10 minutes at most", text)
+	cursor := inQuery("cursor", "The next of the page before", text)
+	filters := []parameter{
+		inQuery("state", "Only findings in this state", choiceOf(models.States()...)),
+		inQuery("reason", "Only findings that were routed for this reason", choiceOf(models.Reasons()...)),
+		inQuery("source", "Only findings that this source reported first", text),
+		inQuery("rule", "Only findings of this rule", text),
+	}
+	return map[string]operation{
+		"GET /openapi.json": {id: "getOpenAPI", summary: "Read this document", statuses: ok, media: []string{"application/json"}},
+
+		"PUT /projects/:slug": {
+			id: "putProject", summary: "Create a project, or replace its settings",
+			body: typeOf[models.Project](), example: `{"name": "Garden shop", "base_url": "https://shop.example"}`,
+			statuses: ok, reply: typeOf[models.Project](),
+		},
+		"GET /projects/:slug":        {id: "getProject", summary: "Read a project, with its secrets masked", statuses: ok, reply: typeOf[models.Project]()},
+		"GET /projects/:slug/rules":  {id: "listRules", summary: "List the rules and their records", statuses: ok, reply: typeOf[list[models.RuleStanding]]()},
+		"GET /projects/:slug/outage": {id: "getOutage", summary: "Ask whether the site is taken to be down", statuses: ok, reply: typeOf[outageAnswer]()},
+
+		"POST /projects/:slug/findings": {
+			id: "submitFinding", summary: "Submit a bundle; 200 if it is judged within the wait",
+			parameters: []parameter{wait, {Name: "Idempotency-Key", In: "header", Description: "Makes it safe to send the bundle again", Schema: text}},
+			body:       typeOf[models.Bundle](), example: `{"title": "The cart throws", "steps": ["goto /cart"], "rule": "no-js-error"}`,
+			statuses: slices.Concat(ok, accepted), reply: finding,
+		},
+		"GET /projects/:slug/findings": {
+			id: "listFindings", summary: "List findings, newest first",
+			parameters: append(slices.Clip(filters), cursor, inQuery("limit", "50 by default, and 200 at most", &jsonschema.Schema{Type: "integer"})),
+			statuses:   ok, reply: typeOf[list[models.Finding]](),
+		},
+		"GET /projects/:slug/export": {
+			id: "exportFindings", summary: "Export findings with their scores and decisions",
+			parameters: append(slices.Clip(filters), inQuery("format", "jsonl by default", choiceOf("jsonl", "csv"))),
+			statuses:   ok, media: []string{"application/x-ndjson", "text/csv"},
+		},
+		"GET /findings/:id": {id: "getFinding", summary: "Read a finding", parameters: []parameter{wait}, statuses: ok, reply: finding},
+		"POST /findings/:id/replay": {
+			id: "replayFinding", summary: "Replay a finding again; 200 if it is judged within the wait",
+			parameters: []parameter{wait}, statuses: slices.Concat(ok, accepted), reply: finding,
+		},
+		"POST /findings/:id/decision": {
+			id: "decideFinding", summary: "Decide on a finding",
+			body: typeOf[decisionBody](), example: `{"decision": "approve", "note": "Seen on staging too."}`, statuses: ok, reply: finding,
+		},
+		"DELETE /findings/:id/decision": {id: "undoDecision", summary: "Undo the standing decision", statuses: ok, reply: finding},
+		"POST /findings/:id/promote": {
+			id: "promoteFinding", summary: "Make a project rule of a finding's own condition",
+			body: typeOf[promotionBody](), example: `{"id": "prices-in-order"}`, statuses: created, reply: typeOf[models.Promoted](),
+		},
+
+		"POST /projects/:slug/deploys": {
+			id: "reportDeploy", summary: "Report a deploy, and have the live findings checked again",
+			parameters: []parameter{inQuery("version", "The version, if there is no body", text)},
+			body:       typeOf[deployBody](), bodyOptional: true, example: `{"version": "1.4.2"}`, statuses: accepted, reply: typeOf[models.Deployed](),
+		},
+		"GET /projects/:slug/alerts": {
+			id: "listAlerts", summary: "List the alerts of critical findings, newest first",
+			parameters: []parameter{inQuery("state", "Only those that nobody has acknowledged", choiceOf("open")), cursor},
+			statuses:   ok, reply: typeOf[list[models.Alert]](),
+		},
+		"POST /projects/:slug/alerts/:alert/acknowledge": {id: "acknowledgeAlert", summary: "Acknowledge an alert", statuses: ok, reply: typeOf[models.Alert]()},
+
+		"POST /projects/:slug/samples": {
+			id: "drawSample", summary: "Draw rejected findings at random, for review",
+			body: typeOf[sampleBody](), bodyOptional: true, example: `{"size": 30}`, statuses: created, reply: typeOf[models.Sample](),
+		},
+		"GET /projects/:slug/samples": {id: "listSamples", summary: "List the latest samples", statuses: ok, reply: typeOf[list[models.Sample]]()},
+
+		"POST /projects/:slug/scans": {id: "requestScan", summary: "Have the site scanned", statuses: accepted, reply: typeOf[models.Scan]()},
+		"GET /projects/:slug/scans":  {id: "listScans", summary: "List the latest scans", statuses: ok, reply: typeOf[list[models.Scan]]()},
+	}
+}
+
+// These bodies are read key by key, and have their types only for the document.
+type (
+	decisionBody struct {
+		Decision models.Choice `json:"decision"`
+		Note     string        `json:"note,omitempty"`
+		Cause    string        `json:"cause,omitempty" jsonschema:"steps, on a false positive for which the finder's steps are to blame"`
+	}
+	promotionBody struct {
+		ID       string `json:"id"`
+		Title    string `json:"title,omitempty"`
+		Match    string `json:"match,omitempty"`
+		Oracle   string `json:"oracle,omitempty"`
+		Severity string `json:"severity,omitempty"`
+	}
+	deployBody struct {
+		Version string `json:"version,omitempty"`
+	}
+)
