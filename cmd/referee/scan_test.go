@@ -17,11 +17,12 @@ func TestScanOfTheDemoShop(t *testing.T) {
 	defer site.Close()
 	folder := t.TempDir()
 	project := filepath.Join(folder, "project.yaml")
-	writeInput(t, project, string(site.ProjectFile()))
-	// The products' own pages would double the time, and one slot request in three fails.
+	writeInput(t, project, string(site.ProjectFile())+"replays: {max: 3}\n")
+	// The products and the bulbs would only add time, and one request in three of the delivery page fails.
 	scan := func(more ...string) checked {
 		var stdout, stderr strings.Builder
-		args := append([]string{"scan", "--project", project, "--rate", "100", "--exclude", "/product/*", "--exclude", "/delivery"}, more...)
+		args := append([]string{"scan", "--project", project, "--rate", "100", "--exclude", "/product/*",
+			"--exclude", "*/bulbs", "--exclude", "/delivery"}, more...)
 		return checked{run(t.Context(), args, nil, &stdout, &stderr), stdout.String(), stderr.String()}
 	}
 

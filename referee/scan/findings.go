@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"referee/models"
+	"referee/referee/gate"
 )
 
 // mostNamed is how many of the further pages with the same evidence a bundle names.
@@ -22,10 +23,10 @@ type Finding struct {
 // findings keeps the first of the failures that have the same evidence.
 type findings struct {
 	all        []*Finding
-	byEvidence map[string]*Finding
+	byEvidence map[models.Fingerprint]*Finding
 }
 
-func (f *findings) add(found Finding, evidence []string) {
+func (f *findings) add(found Finding, evidence []models.Fingerprint) {
 	for _, fingerprint := range evidence {
 		if first := f.byEvidence[fingerprint]; first != nil {
 			if found.Page != first.Page && !slices.Contains(first.elsewhere, found.Page) {
@@ -77,7 +78,8 @@ func (c *crawl) applyRules(v visit) {
 		check.Bundle.Title, check.Bundle.Steps, check.Bundle.Observed = titleOf(r.Rule, v), v.steps, page.Observed
 		attempt := v.seen.Attempt
 		attempt.Result, attempt.Observed, attempt.Signals = models.ResultReproduced, page.Observed, page.Signals
-		c.found.add(Finding{Page: v.page, Check: check}, nil)
+		evidence := gate.Subject{Project: c.project, Check: check}.Bug(models.Run{Attempts: []models.Attempt{attempt}})
+		c.found.add(Finding{Page: v.page, Check: check}, evidence)
 	}
 }
 

@@ -47,7 +47,7 @@ func Run(ctx context.Context, browser Browser, project models.Project, progress 
 	c := &crawl{
 		browser: browser, project: project, rules: rules, pace: pace.C,
 		frontier: newFrontier(project), examined: map[string]bool{}, covered: models.ScanCoverage{Applied: rules.tally()},
-		found: findings{byEvidence: map[string]*Finding{}},
+		found: findings{byEvidence: map[models.Fingerprint]*Finding{}},
 	}
 	for err == nil {
 		batch := c.frontier.take(min(atOnce, project.Scan.Pages-c.covered.Pages))
