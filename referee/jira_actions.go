@@ -64,6 +64,9 @@ func (s *Service) TicketWait(ctx context.Context, finding models.Finding) (model
 // Referee cannot look for; it changes nothing for any other.
 func (s *Service) RetryTicket(ctx context.Context, id int64, actor string, resend bool) error {
 	_, err := s.withFinding(ctx, id, func(tx *store.Store, finding *models.Finding) error {
+		if finding.Ticket == nil {
+			return nil
+		}
 		filing, err := tx.Filing(ctx, id)
 		if err != nil {
 			return err
@@ -98,6 +101,9 @@ func (s *Service) LinkTicket(ctx context.Context, id int64, keyOrURL, actor stri
 		return models.Decided{}, err
 	}
 	settings, err := s.jiraSettings(ctx, slug)
+	if models.KindOf(err) == models.ErrConflict {
+		return models.Decided{}, models.Errorf(models.ErrUnavailable, "the issue was not linked, because %v", err)
+	}
 	if err != nil {
 		return models.Decided{}, err
 	}

@@ -41,7 +41,7 @@ func newDesk(t *testing.T, findings int) *desk {
 		d.Judged(t, refereetest.Bundle("The cart throws "+strings.Repeat("again ", i), "no-js-error"))
 	}
 	d.Stop()
-	d.Harness = d.Beside(t, refereetest.NoWorkers, func(config *referee.Config) { config.Store = config.Store.WithClock(d.now) })
+	d.Harness = d.Beside(t, func(config *referee.Config) { config.Store = config.Store.WithClock(d.now) })
 	d.Stop()
 	d.began = time.Now()
 	return d

@@ -43,7 +43,7 @@ func TestTwoProcessesSendTheTicketsThatWereKeptHere(t *testing.T) {
 	h, jira := refereetest.New(t), jiratest.New(t, jiratest.Cloud)
 	h.Beside(t, refereetest.NoWorkers)
 	h.Change(t, func(p *models.Project) {
-		p.Rules = []models.Rule{{ID: "sure", Title: "The cart is titled", Oracle: models.OracleSpecified, Condition: `title == "Cart"`, Prior: 0.9}}
+		p.Rules = []models.Rule{{ID: "sure", Title: "The cart is titled", Oracle: models.OracleSpecified, Condition: `title == "Cart"`, Severity: models.SeverityMajor, Prior: 0.9}}
 		p.Thresholds = models.Thresholds{Queue: 0.3, File: 0.5}
 	})
 	dismissed, kept := h.Judged(t, refereetest.Bundle("Dismissed", "sure")), h.Judged(t, refereetest.Bundle("Kept", "sure"))

@@ -21,6 +21,7 @@ func settingsSections() []settingsSection {
 		{"settings/observations", "Observations"},
 		{"settings/scan", "Scanning"},
 		{"settings/alerts", "Alerts"},
+		{"settings/jira", "Jira"},
 		{"settings/file", "File"},
 		{"settings/history", "History"},
 	}

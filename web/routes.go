@@ -45,6 +45,7 @@ func (s *server) routes() []route {
 		s.adminRoutes(),
 		s.tuningRoutes(),
 		s.checkingRoutes(),
+		s.jiraRoutes(),
 		s.gradingRoutes(),
 		s.scanRoutes(),
 		s.convertRoutes(),

@@ -108,7 +108,7 @@ func reception(response webtest.Response) string {
 }
 
 func isPublic(path string) bool {
-	return slices.Contains([]string{"/healthz", "/readyz", "/static/*", "/sign-in", "/sign-in/link", "/sign-in/oidc", "/sign-in/oidc/callback", "/first-lead"}, path)
+	return slices.Contains([]string{"/healthz", "/readyz", "/static/*", "/sign-in", "/sign-in/link", "/sign-in/oidc", "/sign-in/oidc/callback", "/first-lead", "/hooks/jira/:slug"}, path)
 }
 
 // rolesOf keeps whatever changes something to leads, unless it is named here.
@@ -123,7 +123,7 @@ func rolesOf(row web.Row) []models.Role {
 		return []models.Role{"agent", "lead"}
 	case ends("/replay"), ends("/deploys"):
 		return []models.Role{"agent", "reviewer", "lead"}
-	case ends("/decision"), ends("/undo"), ends("/acknowledge"):
+	case ends("/decision"), ends("/undo"), ends("/ticket/link"), ends("/ticket/retry"), ends("/acknowledge"):
 		return []models.Role{"reviewer", "lead"}
 	default:
 		return []models.Role{"lead"}

@@ -43,6 +43,8 @@ func loadSpec(t testing.TB) *spec {
 	if err != nil {
 		t.Fatal(err)
 	}
+	// An issue's fields are not described, and the empty ones are null.
+	document.Components.Schemas["IssueBean"].Value.Properties["fields"].Value.AdditionalProperties.Schema.Value.Nullable = true
 	return &spec{document}
 }
 
@@ -84,7 +86,7 @@ func (s *spec) check(t testing.TB, path string, r *http.Request, reply *httptest
 	}
 	err := openapi3filter.ValidateResponse(context.Background(), &openapi3filter.ResponseValidationInput{
 		RequestValidationInput: request, Status: reply.Code, Header: reply.Header(), Body: io.NopCloser(bytes.NewReader(reply.Body.Bytes())),
-		Options: &openapi3filter.Options{IncludeResponseStatus: true},
+		Options: &openapi3filter.Options{IncludeResponseStatus: true, ExcludeResponseBody: reply.Code == http.StatusNoContent},
 	})
 	if err != nil {
 		t.Errorf("the fake's reply to %s %s is not as described: %v", r.Method, path, err)
