@@ -140,6 +140,10 @@ func rescoreFinding(ctx context.Context, tx *store.Store, finding *models.Findin
 	if err != nil || verdict.Route == "" || sameStanding(old, verdict) {
 		return err
 	}
+	if verdict.Critical == old.Critical {
+		// The replays are the same, and the gates may have added to their story.
+		verdict.Rationale = old.Rationale
+	}
 	finding.Verdict = verdict
 	var event models.Event
 	if finding.Standing() != finding.State {

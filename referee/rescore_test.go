@@ -47,7 +47,10 @@ func TestADecisionRescoresItsRuleBeforeItAnswers(t *testing.T) {
 	h := refereetest.New(t)
 	first, second := h.Judged(t, throwing(0)), h.Judged(t, throwing(1))
 	h.Stop()
+	second.Rationale += " It was dismissed once, but the page has changed."
+	ok(t, h.Store.SaveFinding(t.Context(), &second, models.Event{}))
 	h.Decide(t, first.ID, models.ChoiceFalsePositive)
+	equal(t, "its rationale", h.Verdict(t, second.ID).Rationale, second.Rationale)
 	equal(t, "after a dismissal", placeNow(t, h, second.ID), "suspect score")
 	equal(t, "its score", h.Verdict(t, second.ID).Score.Value, 0.8*3.5/6)
 
