@@ -81,6 +81,9 @@ func observationsIn(form *views.Form, list string) models.Observations {
 		if _, taken := observations[get("name")]; taken || get("name") == "" {
 			form.Faults = append(form.Faults, models.Fault{Field: row + "name", Message: "give it a name of its own, such as total"})
 		}
+		if get("as") == "" {
+			form.Faults = append(form.Faults, models.Fault{Field: row + "as", Message: "choose how to read it"})
+		}
 		observations[get("name")] = models.Observation{
 			Selector: get("selector"), As: models.Reading(get("as")), Attribute: get("attribute"), Early: get("early") != "",
 		}

@@ -32,19 +32,19 @@ func (p *Pages) AddPerson(c echo.Context) error {
 
 // SetRole changes a person's role.
 func (p *Pages) SetRole(c echo.Context) error {
-	email, role := c.FormValue("email"), c.FormValue("role")
+	email, role := c.FormValue("person"), c.FormValue("role")
 	return p.endPersonChange(c, p.access.SetRole(contextOf(c), email, models.Role(role)), email+" is now a "+role+".")
 }
 
 // RemovePerson ends a person's account.
 func (p *Pages) RemovePerson(c echo.Context) error {
-	email := c.FormValue("email")
+	email := c.FormValue("person")
 	return p.endPersonChange(c, p.access.Remove(contextOf(c), email), email+" has been removed and signed out.")
 }
 
 // ResetPassword gives a person a new password, and shows it once.
 func (p *Pages) ResetPassword(c echo.Context) error {
-	email := c.FormValue("email")
+	email := c.FormValue("person")
 	password, err := p.access.ResetPassword(contextOf(c), email)
 	if err != nil {
 		return p.endPersonChange(c, err, "")

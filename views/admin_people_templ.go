@@ -265,7 +265,7 @@ func personRow(person models.User) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = hidden("email", person.Email).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = hidden("person", person.Email).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -373,7 +373,7 @@ func personRow(person models.User) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = hidden("email", person.Email).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = hidden("person", person.Email).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -395,7 +395,7 @@ func personRow(person models.User) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = hidden("email", person.Email).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = hidden("person", person.Email).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
