@@ -4,8 +4,12 @@
 // Follows what the pages do, so that the test can wait as a person would, and see what went wrong.
 function watch(firstPage, { ignoreRequests = [], thirdParties = [], findImages } = {}) {
   const context = firstPage.context();
-  const [pending, statuses, requests] = [new Set(), new Map(), new Map()];
-  let [signals, lastWork, answer] = [[], 0];
+  const pending = new Set();
+  const requests = new Map();
+  const statuses = new Map();
+  let signals = [];
+  let lastWork = 0;
+  let answer;
   const signal = (kind, text, from) => signals.push({ kind, text, from });
   const ended = request => {
     if (pending.delete(request)) lastWork = Date.now();
@@ -62,7 +66,10 @@ function watch(firstPage, { ignoreRequests = [], thirdParties = [], findImages }
       return context.pages()[index];
     },
     answerNextDialog: given => void (answer = given),
-    forget: () => void ([signals] = [[], requests.clear()]),
+    forget() {
+      signals = [];
+      requests.clear();
+    },
     signals: kind => signals.filter(heard => heard.kind === kind && !isTheirs(heard.from)).map(heard => heard.text),
     requests: () => [...requests.values()],
     status: page => statuses.get(page.mainFrame()) ?? 0,

@@ -1,7 +1,6 @@
 package convert
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -61,13 +60,11 @@ func (i Import) Recorder(file []byte) (Imported, error) {
 	// Whoever reviews the finding has to know what is missing from it.
 	c.bundle.Description = strings.Join(slices.Concat([]string{"Recorded with Chrome DevTools on " + c.site + "."}, c.warnings), "\n")
 
-	var encoded bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(c.bundle); err != nil {
+	encoded, err := json.MarshalIndent(c.bundle, "", "  ")
+	if err != nil {
 		return Imported{}, fmt.Errorf("encoding the bundle: %w", err)
 	}
-	written := unescapeMarkup(encoded.Bytes())
+	written := []byte(markupEscapes.Replace(string(encoded)) + "\n")
 	if err := validate(written, c.project); err != nil {
 		return Imported{}, err
 	}
@@ -76,8 +73,6 @@ func (i Import) Recorder(file []byte) (Imported, error) {
 
 // markupEscapes undoes what encoding/json does for HTML's sake, which would make "a >> b" unreadable.
 var markupEscapes = strings.NewReplacer(`\\`, `\\`, `\u003c`, "<", `\u003e`, ">", `\u0026`, "&")
-
-func unescapeMarkup(encoded []byte) []byte { return []byte(markupEscapes.Replace(string(encoded))) }
 
 func validate(written []byte, project models.Project) error {
 	entries, err := bundle.ReadFor(written, project, "recorder")
