@@ -1,6 +1,6 @@
 # Each target's "##" comment is its line in `make help`.
 .DEFAULT_GOAL := help
-.PHONY: help demo test lint build generate gauntlet eval screenshots deps
+.PHONY: help demo test test-node lint build generate gauntlet eval screenshots deps
 
 GAUNTLET ?= ../shared/gauntlet
 
@@ -12,6 +12,10 @@ demo: deps build ## Start Referee, a shop with real bugs, and findings about it 
 
 test: deps ## Run every test, on real Chromium and real PostgreSQL
 	go test -timeout 20m ./...
+
+test-node: deps ## Hold exported tests and imported flows to Playwright and Puppeteer (needs Node 20)
+	cd scripts/node && npm ci --ignore-scripts --no-audit --no-fund
+	go test -timeout 15m -tags node ./referee/condition ./referee/convert
 
 lint: ## Run go vet and golangci-lint, and check that generated code and go.mod are current
 	go vet ./...

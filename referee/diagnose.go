@@ -24,7 +24,7 @@ const (
 	diagnosisReplays = 60
 	diagnosisTime    = 90 * time.Second
 	// A ticket waits diagnosisPickUp for a worker to begin, and diagnosisHold in all.
-	diagnosisPickUp = 10 * time.Second
+	diagnosisPickUp = 5 * time.Second
 	diagnosisHold   = diagnosisPickUp + diagnosisTime + 5*time.Second
 )
 
