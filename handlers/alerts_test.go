@@ -28,7 +28,9 @@ func TestTheBannerStaysUntilSomeoneAcknowledges(t *testing.T) {
 	server.Judged(t, "shop", "title: <b>Throws</b>\nsteps: [goto /cart]\nrule: no-js-error\n")
 	server.Judged(t, "shop", "title: Fails\nsteps: [goto /cart]\nrule: no-server-error\n")
 	reviewer, token := server.Person(t, models.RoleReviewer), server.Token(t, models.RoleReviewer, "")
-	banners := func() int { return strings.Count(reviewer.Get(t, "/projects/shop/filed").Body, ">Acknowledge</button>") }
+	banners := func() int {
+		return strings.Count(reviewer.Get(t, "/projects/shop/filed").Body, ">Acknowledge</button>")
+	}
 
 	var open struct{ Items []models.Alert }
 	if err := json.Unmarshal([]byte(token.Get(t, "/api/v1/projects/shop/alerts?state=open").Body), &open); err != nil || len(open.Items) != 2 || banners() != 2 {

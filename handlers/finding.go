@@ -39,6 +39,9 @@ func (p *Pages) findingDetail(ctx context.Context, id int64) (detail views.Findi
 	if detail.Finding, err = p.store.Finding(ctx, id); err != nil {
 		return detail, err
 	}
+	if detail.Gates, err = p.findingGates(ctx, detail.Finding); err != nil {
+		return detail, err
+	}
 	if detail.Ticket != nil {
 		if detail.Diagnosis, err = p.store.Diagnosis(ctx, id); err != nil {
 			return detail, err

@@ -1,6 +1,9 @@
 package models
 
-import "time"
+import (
+	"strconv"
+	"time"
+)
 
 // Fingerprint is a hash that findings share when they are alike in one respect.
 type Fingerprint string
@@ -94,4 +97,13 @@ type Member struct {
 	Title  string
 	Source string
 	Path   string
+}
+
+// ParseMemoryID reads the ID of an entry of the memory from a path.
+func ParseMemoryID(text string) (int64, error) {
+	id, err := strconv.ParseInt(text, 10, 64)
+	if err != nil {
+		return 0, Errorf(ErrInvalid, "%.40q names no entry of the memory; entries are known by their numbers", text)
+	}
+	return id, nil
 }

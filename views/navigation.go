@@ -32,6 +32,7 @@ func navigationGroups() [][]navigationEntry {
 		},
 		{
 			{section: "rules", label: "Rules", icon: iconScales},
+			{section: "memory", label: "Memory", icon: iconBookmark},
 			{section: "insights", label: "Insights", icon: iconBars},
 			{section: "scans", label: "Scans", icon: iconRadar},
 			{section: "import", label: "Import", icon: iconUpload},

@@ -81,7 +81,8 @@ func TestOpenAPIDescribesEveryRouteAndItsReplies(t *testing.T) {
 		replayer.Always(marks)
 		return fmt.Sprint(server.Judged(t, "shop", fmt.Sprintf("{title: t, steps: [goto /%s], condition: title == 'a%d'}", strings.Repeat("a", judged), judged)).ID)
 	}
-	newFinding("HHH") // Rejected, for the samples.
+	newFinding("HHH")                                                                                                                          // Rejected, for the samples.
+	server.Token(t, models.RoleLead, "").Do(t, http.MethodPost, "/api/v1/findings/"+newFinding("RRR")+"/decision", `{"decision": "wont_fix"}`) // For the memory.
 
 	document := webtest.Decode[describedAPI](t, server.Nobody().Get(t, "/api/v1/openapi.json"), http.StatusOK)
 	rows := slices.DeleteFunc(web.Rows(web.Config{}), func(row web.Row) bool { return !strings.HasPrefix(row.Path, "/api/") })
@@ -98,7 +99,7 @@ func TestOpenAPIDescribesEveryRouteAndItsReplies(t *testing.T) {
 		for _, parameter := range described.Parameters {
 			queries[parameter.Name] = true
 		}
-		path := strings.NewReplacer(":slug", "shop", ":alert", "1").Replace(row.Path)
+		path := strings.NewReplacer(":slug", "shop", ":alert", "1", ":entry", "1").Replace(row.Path)
 		if strings.Contains(path, ":id") {
 			path = strings.Replace(path, ":id", newFinding("RRR"), 1)
 		}

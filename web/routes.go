@@ -46,6 +46,7 @@ func (s *server) routes() []route {
 		s.tuningRoutes(),
 		s.checkingRoutes(),
 		s.jiraRoutes(),
+		s.gateRoutes(),
 		s.gradingRoutes(),
 		s.scanRoutes(),
 		s.convertRoutes(),

@@ -72,7 +72,17 @@ func operations() map[string]operation {
 			id: "decideFinding", summary: "Decide on a finding",
 			body: typeOf[decisionBody](), example: `{"decision": "approve", "note": "Seen on staging too."}`, statuses: ok, reply: finding,
 		},
-		"DELETE /findings/:id/decision": {id: "undoDecision", summary: "Undo the standing decision", statuses: ok, reply: finding},
+		"POST /findings/:id/merge": {
+			id: "mergeFinding", summary: "Merge a finding into another, which is the reply",
+			body: typeOf[mergeRequest](), example: `{"into": 1}`, statuses: ok, reply: finding,
+		},
+		"POST /findings/:id/split": {id: "splitFinding", summary: "Split a finding from the one that it joined", statuses: ok, reply: finding},
+		"GET /projects/:slug/memory": {
+			id: "listMemory", summary: "List the dismissed findings and flaky selectors that are remembered",
+			parameters: []parameter{cursor}, statuses: ok, reply: typeOf[list[models.Memory]](),
+		},
+		"DELETE /projects/:slug/memory/:entry": {id: "forgetMemory", summary: "Forget an entry of the memory", statuses: ok, reply: typeOf[models.Memory]()},
+		"DELETE /findings/:id/decision":        {id: "undoDecision", summary: "Undo the standing decision", statuses: ok, reply: finding},
 		"POST /findings/:id/promote": {
 			id: "promoteFinding", summary: "Make a project rule of a finding's own condition",
 			body: typeOf[promotionBody](), example: `{"id": "prices-in-order"}`, statuses: created, reply: typeOf[models.Promoted](),

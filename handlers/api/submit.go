@@ -69,7 +69,7 @@ func (a *API) await(c echo.Context, finding models.Finding, wait time.Duration) 
 
 // awaitIn falls back on the finding as it was: if the wait fails, as at shutdown, the caller must still learn its ID.
 func (a *API) awaitIn(ctx context.Context, finding models.Finding, wait time.Duration) models.Finding {
-	if wait == 0 || !finding.Replaying {
+	if wait == 0 || (!finding.Replaying && finding.DuplicateOf == nil) {
 		return finding
 	}
 	latest, err := a.service.AwaitVerdict(ctx, finding.ID, wait)

@@ -30,13 +30,21 @@ func (s Subject) Selectors(run models.Run) []SelectorTally {
 			case attempt.Cause == models.CauseMissing && attempt.Selector == selector:
 				seen.Missing++
 			case attempt.Result == models.ResultReproduced, attempt.Result == models.ResultHeld,
-				attempt.Result == models.ResultBlocked && attempt.Step > needed[selector]:
+				attempt.Result == models.ResultBlocked && stoppedAt(attempt, len(s.Check.Bundle.Steps)) > needed[selector]:
 				seen.Found++
 			}
 		}
 		tallies = append(tallies, seen)
 	}
 	return tallies
+}
+
+// stoppedAt is the step that blocked an attempt, where the observations count as the one after the last.
+func stoppedAt(attempt models.Attempt, steps int) int {
+	if attempt.Step == 0 && attempt.Selector != "" {
+		return steps + 1
+	}
+	return attempt.Step
 }
 
 // neededSelectors gives the step, counted from 1, that first needs each selector. Observations come after the last.
