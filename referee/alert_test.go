@@ -160,7 +160,7 @@ func TestTheSameBugFoundAnotherWayAlertsNoMore(t *testing.T) {
 		return run
 	})
 	first := h.Judged(t, refereetest.Bundle("First", "no-js-error"))
-	equal(t, "state of the second", h.Judged(t, refereetest.Bundle("Second", "no-js-error")).State, models.StateMerged)
+	equal(t, "what the second joined", h.Judged(t, refereetest.Bundle("Second", "no-js-error")).ID, first.ID)
 	h.Decide(t, first.ID, models.ChoiceWontFix)
 	equal(t, "reason of the third", h.Judged(t, refereetest.Bundle("Third", "no-js-error")).Reason, models.ReasonMemory)
 	if alerts := alertsOf(t, h); len(alerts) != 1 || len(alerts[0].Findings) != 1 {

@@ -60,6 +60,7 @@ func TestOnTheDemoShopAFixAndThenTheBugAgainReopenTheTicket(t *testing.T) {
 	d.must(err)
 	equal(t, "first state", replayed().State, models.StateQueued)
 	d.approve()
+	d.minutes(20) // No process here narrows the bug down, so the ticket goes without that.
 
 	d.jira.Resolve(d.hasIssues(1)[0].Key, "Done")
 	d.poll()
