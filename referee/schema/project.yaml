@@ -174,6 +174,19 @@ Jira:
     email: {type: string, description: "Goes with the token on Jira Cloud."}
     token: {type: string}
     fields:
+      description: "Fixed values for every new issue, by the id or the name of their field."
+      type: object
+      additionalProperties: {type: [string, number, boolean, array]}
+    priorities:
+      description: "The names of Jira's priorities, by severity."
+      type: object
+      properties: {critical: {type: string}, major: {type: string}, minor: {type: string}}
+    resolutions:
+      description: "What a resolution or a closing status counts as."
+      type: object
+      additionalProperties: {type: string, enum: [approve, false_positive, wont_fix, nothing]}
+    webhook_secret: {type: string}
+    fields:
       type: object
       description: "Fixed values for every new issue, by the name or the ID of their field."
       additionalProperties: {type: [string, number, array]}

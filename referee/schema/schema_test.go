@@ -134,25 +134,32 @@ func TestSchemasHaveTheReadersKeysAndChoices(t *testing.T) {
 	}
 }
 
-func validate(format schema.Format, file []byte) error {
+type validator struct{ *jsonschema.Resolved }
+
+func validatorOf(format schema.Format) validator {
+	return validator{must(must(schema.Of(format)).Resolve(nil))}
+}
+
+func (v validator) check(file []byte) error {
 	var document any
 	if err := json.Unmarshal(must(yaml.YAMLToJSON(file)), &document); err != nil {
 		return err
 	}
-	return must(must(schema.Of(format)).Resolve(nil)).Validate(document)
+	return v.Validate(document)
 }
 
 func TestEveryExampleFitsItsSchema(t *testing.T) {
+	bundles, projects := validatorOf(schema.Bundle), validatorOf(schema.Project)
 	project := must(bundle.ReadProject([]byte(examples.ProjectFile())))
 	for _, file := range [][]byte{[]byte(examples.ProjectFile()), must(json.Marshal(project))} {
-		if err := validate(schema.Project, file); err != nil {
+		if err := projects.check(file); err != nil {
 			t.Error(err)
 		}
 	}
 	for _, file := range slices.Concat(must(examples.Findings()), must(examples.History())) {
 		entry := must(bundle.Read(file.Content))[0]
 		for _, form := range [][]byte{file.Content, must(json.Marshal(entry.Bundle))} {
-			if err := validate(schema.Bundle, form); (err == nil) != (entry.Err == nil) {
+			if err := bundles.check(form); (err == nil) != (entry.Err == nil) {
 				t.Errorf("%s: the schema says %v, and the reader %v", file.Name, err, entry.Err)
 			}
 		}
@@ -160,17 +167,18 @@ func TestEveryExampleFitsItsSchema(t *testing.T) {
 }
 
 func TestTheManualsFilesFitTheirSchemas(t *testing.T) {
+	bundles, projects := validatorOf(schema.Bundle), validatorOf(schema.Project)
 	tried := 0
 	for _, page := range must(filepath.Glob("../../docs/*.md")) {
 		for _, block := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllSubmatch(must(os.ReadFile(page)), -1) {
-			file, format := block[1], schema.Project
+			file, format := block[1], projects
 			if regexp.MustCompile(`(?m)^title:`).Match(file) {
-				format = schema.Bundle
-			} else if key, _, _ := strings.Cut(string(file), ":"); must(schema.Of(format)).Properties[key] == nil || key == "observe" {
+				format = bundles
+			} else if key, _, _ := strings.Cut(string(file), ":"); projects.Schema().Properties[key] == nil || key == "observe" {
 				continue
 			}
-			if tried++; validate(format, file) != nil {
-				t.Errorf("%s: %v", page, validate(format, file))
+			if tried++; format.check(file) != nil {
+				t.Errorf("%s: %v", page, format.check(file))
 			}
 		}
 	}
@@ -180,6 +188,7 @@ func TestTheManualsFilesFitTheirSchemas(t *testing.T) {
 }
 
 func TestSchemasRefuseMistakes(t *testing.T) {
+	bundles := validatorOf(schema.Bundle)
 	for _, file := range []string{
 		"{title: t, steps: [goto /], rule: r, condition: c}",
 		"{title: t, steps: [], rule: r}",
@@ -188,7 +197,7 @@ func TestSchemasRefuseMistakes(t *testing.T) {
 		"{title: t, steps: [goto /], rule: r, observe: {n: {selector: p, as: integer}}}",
 		"{title: t, steps: [goto /], rule: r, notes: n}",
 	} {
-		if validate(schema.Bundle, []byte(file)) == nil || readBundle([]byte(file)) == nil {
+		if bundles.check([]byte(file)) == nil || readBundle([]byte(file)) == nil {
 			t.Errorf("%s was taken", file)
 		}
 	}
