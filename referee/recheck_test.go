@@ -120,6 +120,22 @@ func TestADeployChecksOnlyLiveFindings(t *testing.T) {
 	}
 }
 
+func TestNewFindingsGoAheadOfRechecks(t *testing.T) {
+	t.Parallel()
+	h := refereetest.New(t)
+	old := h.Judged(t, refereetest.Bundle("Old", "no-js-error"))
+	h.Stop()
+	if _, err := h.Service.Deploy(t.Context(), refereetest.Project, "", "pipeline"); err != nil {
+		t.Fatal(err)
+	}
+	fresh := h.Submit(t, refereetest.Bundle("New", "no-js-error"))
+
+	worker := h.Beside(t, func(config *referee.Config) { config.Workers = 1 })
+	if first, second := worker.Verdict(t, fresh.ID).JudgedAt, worker.Verdict(t, old.ID).JudgedAt; !first.Before(second) {
+		t.Errorf("the new finding was judged at %v, and the old one at %v", first, second)
+	}
+}
+
 func TestADeployDuringARunIsNotMissed(t *testing.T) {
 	t.Parallel()
 	h := refereetest.New(t)

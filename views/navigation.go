@@ -31,6 +31,7 @@ func navigationGroups() [][]navigationEntry {
 			{section: "fixed", label: "Fixed", icon: iconCheck, state: models.StateFixed},
 		},
 		{
+			{section: "alerts", label: "Alerts", icon: iconBell},
 			{section: "rules", label: "Rules", icon: iconScales},
 			{section: "memory", label: "Memory", icon: iconBookmark},
 			{section: "insights", label: "Insights", icon: iconBars},
