@@ -72,6 +72,7 @@ func leadReadsTheRecord(tab *browsertest.Tab) {
 
 	tab.Follow("Rules")
 	tab.Sees("#rule-vat-line", "2 of 3 confirmed")
+	tab.Sees("#rule-vat-line", "3 findings")
 	tab.Sees("#rule-vat-line", "0.687")
 	tab.Sees("#rule-vat-line", "22 more confirmations before it can file")
 }

@@ -26,9 +26,13 @@ func (p *Pages) Rules(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	findings, err := p.store.FindingsByRule(ctx, slug)
+	if err != nil {
+		return err
+	}
 	rows := make([]views.RuleRow, len(standings))
 	for i, standing := range standings {
-		rows[i] = views.RuleRow{RuleStanding: standing, Own: ownRule(current.Project, standing.ID) >= 0}
+		rows[i] = views.RuleRow{RuleStanding: standing, Own: ownRule(current.Project, standing.ID) >= 0, Findings: findings[standing.ID]}
 		if standing.Decided() == 0 {
 			continue
 		}

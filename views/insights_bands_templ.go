@@ -299,7 +299,7 @@ func bandChart(bands [score.Bands]score.Crowd) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for tick := 0; tick <= score.Bands; tick += 2 {
+		for tick := 2; tick <= score.Bands; tick += 2 {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "<text x=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -316,7 +316,7 @@ func whatIf(c score.Comparison) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, ", the new route takes more replays than were made; those are assumed to reproduce too.")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, ", a route takes more replays than were made; those are assumed to reproduce too.")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -66,6 +66,24 @@ func (s *Store) QueueByAge(ctx context.Context, project string) (map[int]int, er
 	return counts, nil
 }
 
+// FindingsByRule counts the findings of each rule, duplicates aside.
+func (s *Store) FindingsByRule(ctx context.Context, project string) (map[string]int, error) {
+	var rows []struct {
+		Rule  string
+		Count int
+	}
+	err := s.db.WithContext(ctx).Raw("SELECT rule, sum(count) AS count FROM finding_counts WHERE project = ? AND state <> 'merged' GROUP BY rule",
+		plain(project)).Scan(&rows).Error
+	if err != nil {
+		return nil, fmt.Errorf("counting the findings of rules: %w", err)
+	}
+	counts := make(map[string]int, len(rows))
+	for _, row := range rows {
+		counts[row.Rule] = row.Count
+	}
+	return counts, nil
+}
+
 // LastChoices returns the last decisions in the record of a rule, newest first.
 func (s *Store) LastChoices(ctx context.Context, project string, rule models.Rule, limit int) ([]models.Choice, error) {
 	var choices []models.Choice

@@ -40,7 +40,7 @@ type Comparison struct {
 	Gained, Lost Crowd
 	// Findings counts them all, and Moved those that change their route.
 	Findings, Moved int
-	// Assumed counts those moved that would need more replays than were made, which are taken to reproduce.
+	// Assumed counts those whose route, on either side, takes more replays than were made, which are taken to reproduce.
 	Assumed int
 }
 
@@ -50,18 +50,18 @@ func WhatIf(before, after models.Project, cohorts []models.Cohort) Comparison {
 	var c Comparison
 	run := passingRun()
 	for _, cohort := range cohorts {
-		from, _ := reroute(before, cohort, run)
-		to, assumed := reroute(after, cohort, run)
+		from, assumedBefore := reroute(before, cohort, run)
+		to, assumedAfter := reroute(after, cohort, run)
 		c.Findings += cohort.Count
 		c.Before.to(from).add(cohort.Choice, cohort.Count)
 		c.After.to(to).add(cohort.Choice, cohort.Count)
+		if assumedBefore || assumedAfter {
+			c.Assumed += cohort.Count
+		}
 		if from == to {
 			continue
 		}
 		c.Moved += cohort.Count
-		if assumed {
-			c.Assumed += cohort.Count
-		}
 		if to == models.RouteFile {
 			c.Gained.add(cohort.Choice, cohort.Count)
 		}
