@@ -186,19 +186,6 @@ Jira:
       type: object
       additionalProperties: {type: string, enum: [approve, false_positive, wont_fix, nothing]}
     webhook_secret: {type: string}
-    fields:
-      type: object
-      description: "Fixed values for every new issue, by the name or the ID of their field."
-      additionalProperties: {type: [string, number, array]}
-    priorities:
-      type: object
-      description: "Jira's priority for each severity."
-      properties: {critical: {type: string}, major: {type: string}, minor: {type: string}}
-    resolutions:
-      type: object
-      description: "What a resolution or a closing status counts as, where that is not the default."
-      additionalProperties: {enum: [approve, false_positive, wont_fix, nothing]}
-    webhook_secret: {type: string, description: "What Jira signs its webhook deliveries with."}
 
 Channel:
   type: object
