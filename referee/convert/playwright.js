@@ -6,7 +6,7 @@ function watch(firstPage, { ignoreRequests = [], thirdParties = [], findImages }
   const context = firstPage.context();
   const pending = new Set();
   const requests = new Map();
-  const statuses = new Map();
+  const navigations = [];
   let signals = [];
   let lastWork = 0;
   let answer;
@@ -22,7 +22,7 @@ function watch(firstPage, { ignoreRequests = [], thirdParties = [], findImages }
   context.on('requestfinished', ended).on('requestfailed', ended).on('response', response => {
     const [request, status] = [response.request(), response.status()];
     if (requests.has(request)) requests.get(request).status = status;
-    if (request.isNavigationRequest()) statuses.set(request.frame(), status);
+    if (request.isNavigationRequest()) navigations.push(response);
     if (status >= 500) signal('server_errors', `${status} ${request.method()} ${request.url()}`, request.url());
   });
   context.on('weberror', event => {
@@ -72,7 +72,7 @@ function watch(firstPage, { ignoreRequests = [], thirdParties = [], findImages }
     },
     signals: kind => signals.filter(heard => heard.kind === kind && !isTheirs(heard.from)).map(heard => heard.text),
     requests: () => [...requests.values()],
-    status: page => statuses.get(page.mainFrame()) ?? 0,
+    status: page => navigations.findLast(response => response.frame() === page.mainFrame())?.status() ?? 0,
   };
   return visit;
 }

@@ -49,7 +49,7 @@
     paid: {selector: "iframe >> nth=0 >> button", as: number}
     notes: {selector: "#notes", as: text}
     name: {selector: "#name", as: value}
-  condition: paid == 7 && name == "Sam" && notes == "saved;cart;escaped;agreed;l;s;green;Kim;a.png image/png;" && url.endsWith("?second")
+  condition: paid == 7 && name == "Sam" && notes == "saved;cart;escaped;agreed;l;s;green;Kim;a.png image/png;" && url.endsWith("?second") && status == 200
 - title: "held text that looks like code: '); throw 1; // `${process.exit(3)}` */"
   steps:
     - goto /
