@@ -46,14 +46,9 @@ func (p *Pages) findingDetail(ctx context.Context, id int64) (detail views.Findi
 		if detail.Diagnosis, err = p.store.Diagnosis(ctx, id); err != nil {
 			return detail, err
 		}
-		if detail.Markdown, err = p.service.TicketMarkdown(ctx, id); err != nil {
-			return detail, err
-		}
-		project, err := p.store.Project(ctx, detail.Project)
-		if err != nil {
-			return detail, err
-		}
-		detail.HasJira = project.Project.Jira.URL != ""
+	}
+	if detail.TicketState, err = p.ticketState(ctx, detail.Finding); err != nil {
+		return detail, err
 	}
 	return detail, nil
 }

@@ -18,8 +18,9 @@ const (
 
 var (
 	wikiSpecial = regexp.MustCompile(`[-#*_+?^~|%{}\[\]()!@]`)
-	// beyondEscaping matches what a backslash does not disarm: itself, addresses, emoticons, issue keys and entities.
-	beyondEscaping = regexp.MustCompile(`\\|:\S|(?i:www\.)|[A-Z][A-Z0-9_]+-[0-9]|&\w+;`)
+	// beyondEscaping matches what a backslash does not disarm: itself, addresses, emoticons, issue keys, entities
+	// and the names of blocks.
+	beyondEscaping = regexp.MustCompile(`\\|:\S|(?i:www\.)|[A-Z][A-Z0-9_]+-[0-9]|&\w+;|\{(?i:noformat|code)`)
 	blockMacro     = regexp.MustCompile(`(?i)\{(noformat|code)`)
 	plainFileName  = regexp.MustCompile(`^[\w.-]+$`)
 )
