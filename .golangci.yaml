@@ -61,7 +61,7 @@ linters:
         ticket:
           files: ["${config-path}/referee/ticket/**", "!$test"]
           list-mode: lax
-          allow: [referee/models$, referee/referee/score]
+          allow: [referee/models$, referee/referee/review, referee/referee/score]
           deny: *project
         ways-in-and-out:
           files: ["${config-path}/referee/{scan,convert,review}/**", "!$test"]

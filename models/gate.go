@@ -17,6 +17,8 @@ const (
 	LikeCheck Likeness = "check"
 	// LikeBug is for those of what it last reproduced.
 	LikeBug Likeness = "bug"
+	// LikeCode is for that of a code-review finding.
+	LikeCode Likeness = "code"
 	// LikeFound and LikeFlaky are for the selectors that its replays found: at all, and only sometimes.
 	LikeFound Likeness = "found"
 	LikeFlaky Likeness = "flaky"

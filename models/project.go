@@ -30,6 +30,7 @@ type Project struct {
 	Scan           ScanSettings       `json:"scan,omitzero"`
 	Reset          Reset              `json:"reset,omitzero"`
 	Recheck        Schedule           `json:"recheck,omitzero"`
+	Review         Review             `json:"review,omitzero"`
 	Jira           Jira               `json:"jira,omitzero"`
 	Notify         []Channel          `json:"notify,omitempty"`
 }

@@ -39,6 +39,8 @@ type TicketContent struct {
 	Summary string
 	// Problem is what broke and where, and the real values.
 	Problem []TicketFact
+	// Code is the snippet of a code-review finding, which has no steps and no setup.
+	Code string
 	// Why is the verdict's sentence, and Grounds are its factors and who filed it.
 	Why     string
 	Grounds []TicketFact

@@ -98,5 +98,7 @@ type Verdict struct {
 	// Why is one sentence on the rule, its record and the replays. Rationale tells in the first person what was seen.
 	Why       string `json:"why"`
 	Rationale string `json:"rationale"`
+	// Code is set for a code-review finding, which has no attempts.
+	Code *CodeVerdict `json:"code,omitempty"`
 	Run
 }

@@ -52,6 +52,8 @@ func refuseMerge(finding, lead models.Finding) error {
 		return refuseMerged(finding)
 	case lead.ID == finding.ID:
 		obstacle = "that one has joined this one: split it off first"
+	case finding.Code != nil || lead.Code != nil:
+		obstacle = "code-review findings are merged only by their pattern and their code"
 	case finding.Decision != nil:
 		obstacle = "a decision stands on it, and a group has one vote: undo the decision, or merge the other way"
 	case finding.Ticket != nil:

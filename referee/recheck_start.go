@@ -14,9 +14,9 @@ import (
 
 const schedulePulse = time.Minute
 
-// checkAgain starts a run of a locked finding, unless it has been merged or one is open. The caller saves the finding.
+// checkAgain starts a run of a locked finding, unless it has been merged, is about code, or has one open. The caller saves the finding.
 func checkAgain(ctx context.Context, tx *store.Store, finding *models.Finding, trigger models.Trigger) error {
-	if finding.Replaying || finding.DuplicateOf != nil {
+	if finding.Replaying || finding.DuplicateOf != nil || finding.Code != nil {
 		return nil
 	}
 	_, err := startRun(ctx, tx, finding, trigger)

@@ -71,6 +71,9 @@ func tryOf(run models.FindingRun, at time.Time) river.InsertManyParams {
 
 // rebind binds a finding's bundle to the project as it is now, whose rules and accounts may have changed.
 func rebind(finding models.Finding, project models.Project) (models.Check, error) {
+	if finding.Code != nil {
+		return models.Check{}, models.Errorf(models.ErrConflict, "finding %d is from a code review, and has no steps to replay", finding.ID)
+	}
 	if finding.Reason == models.ReasonEmpty {
 		return models.Check{}, models.Errorf(models.ErrConflict, "finding %d has nothing to replay: submit a complete bundle instead", finding.ID)
 	}

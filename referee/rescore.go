@@ -108,10 +108,12 @@ func rescoreLocked(ctx context.Context, tx *store.Store, findings []models.Findi
 		if !followsSettings(finding) {
 			continue
 		}
-		if needsReplay(finding, project.Project) {
+		switch record, _ := splitRecords(finding.Check.Rule, records[finding.Check.Rule.ID]); {
+		case finding.Code != nil:
+			err = rescoreCode(ctx, tx, &finding, project.Project, record)
+		case needsReplay(finding, project.Project):
 			err = replayForRule(ctx, tx, &finding)
-		} else {
-			record, _ := splitRecords(finding.Check.Rule, records[finding.Check.Rule.ID])
+		default:
 			err = rescoreFinding(ctx, tx, &finding, project.Project, record)
 		}
 		if err != nil {
@@ -127,7 +129,7 @@ func followsSettings(finding models.Finding) bool {
 		finding.State == models.StateRejected && finding.Reason == models.ReasonRuleOff
 }
 
-// rescoreFinding judges the attempts of a finding again. It gets a line in its history only if it moves.
+// rescoreFinding judges the attempts of a finding again.
 func rescoreFinding(ctx context.Context, tx *store.Store, finding *models.Finding, project models.Project, record models.Record) error {
 	if !ruleChanged(finding.Check.Rule, project) {
 		finding.Check.Rule = currentRule(project, finding.Check.Rule)
@@ -145,9 +147,14 @@ func rescoreFinding(ctx context.Context, tx *store.Store, finding *models.Findin
 		verdict.Rationale = old.Rationale
 	}
 	finding.Verdict = verdict
+	return saveRescored(ctx, tx, finding)
+}
+
+// saveRescored gives a finding a line in its history only if it has moved.
+func saveRescored(ctx context.Context, tx *store.Store, finding *models.Finding) error {
 	var event models.Event
 	if finding.Standing() != finding.State {
-		event = models.Event{Kind: models.EventRescored, Detail: "Rescored after a change of settings or precision. " + verdict.Why}
+		event = models.Event{Kind: models.EventRescored, Detail: "Rescored after a change of settings or precision. " + finding.Why}
 	}
 	return tx.SaveFinding(ctx, finding, event)
 }

@@ -10,7 +10,8 @@ import (
 	"referee/referee/score"
 )
 
-// Rules lists the built-in rules, the project's own and those of the sources that brought their own conditions.
+// Rules lists the built-in rules, the project's own, those of the sources that brought their own conditions,
+// and the patterns that code reviews have reported.
 func (s *Service) Rules(ctx context.Context, slug string) ([]models.RuleStanding, error) {
 	project, err := s.store.Project(ctx, slug)
 	if err != nil {
@@ -28,6 +29,15 @@ func (s *Service) Rules(ctx context.Context, slug string) ([]models.RuleStanding
 	for _, id := range agents {
 		if !slices.ContainsFunc(rules, func(rule models.Rule) bool { return rule.ID == id }) {
 			rules = append(rules, bundle.AgentRule(strings.TrimPrefix(id, "agent:")))
+		}
+	}
+	inUse, err := s.store.RulesInUse(ctx, slug)
+	if err != nil {
+		return nil, err
+	}
+	for _, pattern := range project.Project.Review.Patterns() {
+		if slices.Contains(inUse, pattern.Name) && !slices.ContainsFunc(rules, func(rule models.Rule) bool { return rule.ID == pattern.Name }) {
+			rules = append(rules, project.Project.Review.RuleOf(pattern.Name))
 		}
 	}
 	standings := make([]models.RuleStanding, len(rules))
@@ -66,6 +76,9 @@ func (s *Service) RuleOf(ctx context.Context, finding models.Finding) (models.Ru
 
 // currentRule returns the project's version of a rule, or the rule itself if the project has none with that condition.
 func currentRule(project models.Project, rule models.Rule) models.Rule {
+	if rule.Oracle == models.OracleReview {
+		return project.Review.RuleOf(rule.ID)
+	}
 	for _, current := range bundle.Rules(project) {
 		if current.ID == rule.ID && current.RecordedCondition() == rule.RecordedCondition() {
 			return current

@@ -29,7 +29,7 @@ func (s *Service) Ticket(ctx context.Context, id int64) (models.TicketContent, e
 		ticket.AddDiagnosis(&content, finding, *diagnosis.Result)
 	}
 	// A condition that has no translation costs the ticket only its test.
-	if test, err := playwrightTest(finding, project.Project); err == nil {
+	if test, err := playwrightTest(finding, project.Project); err == nil && finding.Code == nil {
 		content.Files = append(content.Files, test)
 	}
 	return content, nil

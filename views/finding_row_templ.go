@@ -443,7 +443,7 @@ func findingRow(place ListPlace, row models.FindingRow, selectable bool) templ.C
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if row.N > 0 {
+		if row.N > 0 || row.Oracle == models.OracleReview {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 37, "<strong class=\"number\"><span class=\"unseen\">Score </span>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -477,7 +477,7 @@ func ruleRow(shell Shell, project models.Project, row RuleRow) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if shell.User.May(models.PermManage) {
+		if shell.User.May(models.PermManage) && row.Oracle != models.OracleReview {
 			templ_7745c5c3_Err = ruleActions(shell, row).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -695,6 +695,8 @@ func nextNeed(project models.Project, rule models.RuleStanding) string {
 	switch {
 	case rule.Off:
 		return "Its findings are rejected until it is switched on"
+	case rule.Oracle == models.OracleReview:
+		return "Its precision is the base of its findings, which only a person can file"
 	case rule.Oracle == models.OracleAgent:
 		return "Stays among the suspects until a lead makes it a rule"
 	case outlook.Next == models.RouteFile:

@@ -20,6 +20,7 @@ func settingsSections() []settingsSection {
 		{"settings/site", "Site"},
 		{"settings/observations", "Observations"},
 		{"settings/scan", "Scanning"},
+		{"settings/review", "Code review"},
 		{"settings/alerts", "Alerts"},
 		{"settings/jira", "Jira"},
 		{"settings/file", "File"},

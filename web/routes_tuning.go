@@ -17,6 +17,8 @@ func (s *server) tuningRoutes() []route {
 		{http.MethodPost, "/projects/:slug/settings/site", leads, pages.SaveSite},
 		{http.MethodGet, "/projects/:slug/settings/observations", readers, pages.ObservationSettings},
 		{http.MethodPost, "/projects/:slug/settings/observations", leads, pages.SaveObservations},
+		{http.MethodGet, "/projects/:slug/settings/review", readers, pages.ReviewSettings},
+		{http.MethodPost, "/projects/:slug/settings/review", leads, pages.SaveReview},
 		{http.MethodGet, "/projects/:slug/settings/scan", readers, pages.ScanSettings},
 		{http.MethodPost, "/projects/:slug/settings/scan", leads, pages.SaveScan},
 		{http.MethodGet, "/projects/:slug/settings/file", readers, pages.FileSettings},

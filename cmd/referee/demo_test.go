@@ -93,7 +93,9 @@ func TestTheDemoFromItsLinkToTheFix(t *testing.T) {
 	for _, e := range readExamples(t) {
 		i := slices.IndexFunc(findings, func(f models.Finding) bool { return f.Title == e.Title })
 		if e.Title == "Sum mismatch on /gift-set" { // It repeats the example before it.
-			i = slices.IndexFunc(findings, func(f models.Finding) bool { return slices.Equal(f.Sources, []string{"explorer-agent", "nightly-crawler"}) })
+			i = slices.IndexFunc(findings, func(f models.Finding) bool {
+				return slices.Equal(f.Sources, []string{"explorer-agent", "nightly-crawler"})
+			})
 		}
 		if i < 0 {
 			t.Errorf("%s: not among the findings", e.Title)

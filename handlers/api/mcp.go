@@ -67,6 +67,9 @@ func (t tools) addTo(server *mcp.Server) {
 		InputSchema: bundleInput(&jsonschema.Schema{Type: "integer", Description: "how long to wait for the verdict; 45 by default, 0 to 600"}),
 		Description: "Reports one bug, has it replayed, and waits for the verdict. A duplicate joins the known finding.\n\n" + bundleGuide,
 	})
+	addTool(server, t, t.submitReview, &mcp.Tool{
+		Name: "submit_review", Annotations: &mcp.ToolAnnotations{DestructiveHint: new(false), IdempotentHint: true}, Description: reviewGuide(),
+	})
 	addTool(server, t, t.getFinding, &mcp.Tool{
 		Name: "get_finding", Annotations: reads,
 		Description: "Returns a finding with its verdict, any person's decision, and its bundle. If it is being replayed, waits for the verdict.",

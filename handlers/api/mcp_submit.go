@@ -41,9 +41,16 @@ func (t tools) validateBundle(ctx context.Context, arguments bundleArguments) (v
 	return answer, err
 }
 
-func (t tools) submitFinding(ctx context.Context, arguments bundleArguments) (findingAnswer, error) {
+func (t tools) requireSubmitter() error {
 	if !t.caller.May(models.PermSubmit) {
-		return findingAnswer{}, models.Errorf(models.ErrForbidden, "the role %s may not %s; use an agent's token", t.caller.Role, models.PermSubmit)
+		return models.Errorf(models.ErrForbidden, "the role %s may not %s; use an agent's token", t.caller.Role, models.PermSubmit)
+	}
+	return nil
+}
+
+func (t tools) submitFinding(ctx context.Context, arguments bundleArguments) (findingAnswer, error) {
+	if err := t.requireSubmitter(); err != nil {
+		return findingAnswer{}, err
 	}
 	report, err := t.reportOf(ctx, arguments)
 	if err != nil {

@@ -106,6 +106,12 @@ func operations() map[string]operation {
 		},
 		"GET /projects/:slug/samples": {id: "listSamples", summary: "List the latest samples", statuses: ok, reply: typeOf[list[models.Sample]]()},
 
+		"POST /projects/:slug/reviews": {
+			id: "submitReview", summary: "Submit code-review findings, as a list or as SARIF 2.1.0",
+			body: typeOf[[]models.CodeFinding](), example: `[{"title": "Selects every column", "path": "store.go", "line": 7, "pattern": "select-star"}]`,
+			statuses: ok, reply: typeOf[list[models.Finding]](),
+		},
+
 		"POST /projects/:slug/scans": {id: "requestScan", summary: "Have the site scanned", statuses: accepted, reply: typeOf[models.Scan]()},
 		"GET /projects/:slug/scans":  {id: "listScans", summary: "List the latest scans", statuses: ok, reply: typeOf[list[models.Scan]]()},
 	}

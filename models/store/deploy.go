@@ -68,7 +68,7 @@ func (s *Store) AddRunsOfLiveFindings(ctx context.Context, project string, trigg
 	}
 	var rows []runRow
 	err = s.db.WithContext(ctx).Raw(`WITH live AS (
-			SELECT id FROM findings f WHERE project = ? AND state IN ? AND (state <> 'suspect' OR reason <> 'another_look'
+			SELECT id FROM findings f WHERE project = ? AND state IN ? AND oracle <> 'review' AND (state <> 'suspect' OR reason <> 'another_look'
 				OR ? AND NOT EXISTS (SELECT FROM runs WHERE finding_id = f.id AND trigger = 'deploy'))
 			ORDER BY id FOR NO KEY UPDATE)
 		INSERT INTO runs (finding_id, trigger, deploy_id, deploy, requested_at) SELECT id, ?, ?, ?, ? FROM live

@@ -59,6 +59,9 @@ func columnsOf(f models.Finding) findingColumns {
 	if !f.JudgedAt.IsZero() {
 		row.JudgedAt = &f.JudgedAt
 	}
+	if f.Code != nil {
+		row.Path = brief(f.Code.Place())
+	}
 	if shown := f.Shown(); shown >= 0 {
 		row.Path = brief(models.PathOf(f.Attempts[shown].URL))
 		row.Screenshot = f.Attempts[shown].Evidence.Screenshot

@@ -8,9 +8,9 @@ import (
 	"referee/models"
 )
 
-// fromRecent is a project's findings since a time, each once, with their standing decisions.
+// fromRecent is a project's replayed findings since a time, each once, with their standing decisions.
 const fromRecent = ` FROM findings f LEFT JOIN decisions d ON d.finding_id = f.id AND d.undone_at IS NULL
-	WHERE f.project = ? AND f.created_at >= ? AND f.state <> 'merged'`
+	WHERE f.project = ? AND f.created_at >= ? AND f.state <> 'merged' AND f.oracle <> 'review'`
 
 // Cohorts groups the findings since a time that were neither rejected nor are pending.
 func (s *Store) Cohorts(ctx context.Context, project string, since time.Time) ([]models.Cohort, error) {

@@ -53,7 +53,7 @@ func documents(data []byte) ([]document, error) {
 	if len(data) > maxFileBytes {
 		return nil, models.Errorf(models.ErrInvalid, "the input is larger than the limit of 64 MiB; split it into several files")
 	}
-	text, err := decode(data)
+	text, err := Text(data)
 	if err != nil {
 		return nil, err
 	}
@@ -66,8 +66,8 @@ func documents(data []byte) ([]document, error) {
 	return found, nil
 }
 
-// decode returns the text in UTF-8, with plain line ends and no byte order marks.
-func decode(data []byte) (string, error) {
+// Text returns a file's text in UTF-8, with plain line ends and no byte order marks.
+func Text(data []byte) (string, error) {
 	if order, isUTF16 := byteOrder(data); isUTF16 {
 		decoded, err := unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(data)
 		if err != nil || len(data)%2 != 0 {

@@ -82,7 +82,7 @@ func onlyMapping(data []byte) (*node, models.Fault) {
 
 func (r projectReader) project(v value) models.Project {
 	o := v.object("name", "base_url", "origins", "third_party", "ignore_requests", "thresholds", "replays", "auto_file",
-		"max_per_day", "weights", "surfaces", "observe", "rules", "rules_off", "accounts", "scan", "reset", "recheck", "jira", "notify")
+		"max_per_day", "weights", "surfaces", "observe", "rules", "rules_off", "accounts", "scan", "reset", "recheck", "review", "jira", "notify")
 	p := models.NewProject(r.baseURL)
 	if p.BaseURL == "" {
 		p.BaseURL = readAddress(o.get("base_url"))
@@ -107,6 +107,7 @@ func (r projectReader) project(v value) models.Project {
 	p.Scan = readScan(o.get("scan"), p)
 	p.Reset = readReset(o.get("reset"), p)
 	p.Recheck.EveryHours = o.get("recheck").object("every_hours").get("every_hours").whole(0, 0, 24*365)
+	p.Review = readReview(o.get("review"))
 	p.Jira = readJira(o.get("jira").secretly())
 	p.Notify = oneOrEach(o.get("notify").secretly(), readChannel)
 	return p

@@ -55,10 +55,53 @@ Project:
       type: object
       properties:
         every_hours: {type: integer, minimum: 0, maximum: 8760, description: "How often live findings are checked again; 0 is never."}
+    review:
+      type: object
+      description: "Changes to the scoring of code-review findings."
+      properties:
+        threshold: {type: number, minimum: 0, maximum: 1, description: "The score from which a finding joins the queue."}
+        bases:
+          type: object
+          properties:
+            sql-concatenation: {$ref: Base}
+            hardcoded-credentials: {$ref: Base}
+            missing-auth-check: {$ref: Base}
+            error-exposure: {$ref: Base}
+            missing-rate-limit: {$ref: Base}
+            n-plus-one: {$ref: Base}
+            select-star: {$ref: Base}
+            missing-index: {$ref: Base}
+            suboptimal-algorithm: {$ref: Base}
+            long-function: {$ref: Base}
+            deep-nesting: {$ref: Base}
+            duplicate-code: {$ref: Base}
+            unclear-naming: {$ref: Base}
+            minor-style: {$ref: Base}
+            no-test-file: {$ref: Base}
+            security-untested: {$ref: Base}
+            edge-case-untested: {$ref: Base}
+            getter-untested: {$ref: Base}
+            no-pattern: {$ref: Base}
+        factors:
+          type: object
+          properties:
+            source-to-sink: {$ref: Factor}
+            known-pattern: {$ref: Factor}
+            no-validation: {$ref: Factor}
+            owasp-top-10: {$ref: Factor}
+            sensitive-context: {$ref: Factor}
+            validated-elsewhere: {$ref: Factor}
+            runtime-config: {$ref: Factor}
+            often-safe: {$ref: Factor}
+            multiple-conditions: {$ref: Factor}
+            theoretical: {$ref: Factor}
     jira: {$ref: Jira}
     notify:
       description: "Who is told of a critical finding."
       anyOf: [{type: array, items: {$ref: Channel}}, {$ref: Channel}]
+
+Base: {type: number, minimum: 0, maximum: 1}
+Factor: {type: number, minimum: -1, maximum: 1}
 
 Texts:
   anyOf: [{type: array, items: {type: string}}, {type: string}]

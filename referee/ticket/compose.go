@@ -22,6 +22,9 @@ const (
 
 // Compose writes the ticket of a finding, with the numbers of its verdict. Link is the address of the finding's page.
 func Compose(finding models.Finding, project models.Project, link string) (models.TicketContent, error) {
+	if finding.Code != nil {
+		return composeCode(finding, link)
+	}
 	bundle := finding.Check.Bundle
 	file, err := json.MarshalIndent(bundle, "", "  ")
 	if err != nil {
@@ -98,12 +101,18 @@ func grounds(finding models.Finding) []models.TicketFact {
 	if finding.Ticket != nil && finding.Ticket.Automatic {
 		facts = append(facts, models.TicketFact{Label: "Filed", Text: "automatically, at a threshold of " + score.Text(finding.Thresholds.File)})
 	}
-	if decision := finding.Decision; decision != nil && decision.Choice == models.ChoiceApprove {
-		facts = append(facts,
-			models.TicketFact{Label: "Approved by", Text: decision.By + decision.At.UTC().Format(" on 2006-01-02 at 15:04 UTC")},
-			models.TicketFact{Label: "Note", Text: decision.Note})
+	return stated(append(facts, approval(finding)...))
+}
+
+func approval(finding models.Finding) []models.TicketFact {
+	decision := finding.Decision
+	if decision == nil || decision.Choice != models.ChoiceApprove {
+		return nil
 	}
-	return stated(facts)
+	return []models.TicketFact{
+		{Label: "Approved by", Text: decision.By + decision.At.UTC().Format(" on 2006-01-02 at 15:04 UTC")},
+		{Label: "Note", Text: decision.Note},
+	}
 }
 
 func setup(s models.Setup) []models.TicketFact {

@@ -17,6 +17,9 @@ func Markdown(content models.TicketContent) string {
 	var md strings.Builder
 	fmt.Fprintf(&md, "# %s\n", inline(content.Summary))
 	writeFacts(&md, content.Problem)
+	if content.Code != "" {
+		md.WriteString("\n" + fenced("text", content.Code))
+	}
 
 	fmt.Fprintf(&md, "\n## Why this was filed\n\n%s\n", inline(content.Why))
 	writeFacts(&md, content.Grounds)
@@ -25,10 +28,12 @@ func Markdown(content models.TicketContent) string {
 		fmt.Fprintf(&md, "\n## Shortest steps\n\n%s\n\n", inline(content.ShortestNote))
 		writeSteps(&md, content.Shortest)
 	}
-	md.WriteString("\n## Steps\n\n")
-	writeSteps(&md, content.Steps)
-	md.WriteString("\n## Setup\n")
-	writeFacts(&md, content.Setup)
+	if len(content.Steps) > 0 {
+		md.WriteString("\n## Steps\n\n")
+		writeSteps(&md, content.Steps)
+		md.WriteString("\n## Setup\n")
+		writeFacts(&md, content.Setup)
+	}
 	if len(content.DependsOn) > 0 {
 		md.WriteString("\n## What it depends on\n")
 		writeFacts(&md, content.DependsOn)
