@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"slices"
+	"time"
 
 	"referee/models"
 )
@@ -25,10 +26,7 @@ func play(ctx context.Context, s *server, projectFile []byte, reports set) ([]fa
 	if err != nil {
 		return nil, err
 	}
-	// The history is graded now, by where it stood when the reviewer saw it.
-	if err := locate(ctx, s, fates); err != nil {
-		return nil, err
-	}
+	// The history keeps these gates: it is graded by where it stood when the reviewer saw it.
 	for _, f := range fates {
 		if _, err := s.send(ctx, http.MethodPost, fmt.Sprintf("/findings/%d/decision", f.answer), []byte(f.decision)); err != nil {
 			return nil, err
@@ -38,10 +36,6 @@ func play(ctx context.Context, s *server, projectFile []byte, reports set) ([]fa
 		return nil, err
 	}
 	rest, err := sendAll(ctx, s, reports.rest)
-	if err != nil {
-		return nil, err
-	}
-	err = locate(ctx, s, rest)
 	return creditFirstFinders(slices.Concat(fates, rest)), err
 }
 
@@ -59,7 +53,7 @@ func setUp(ctx context.Context, s *server, projectFile []byte) error {
 	return err
 }
 
-// sendAll submits the reports in one burst, and returns once all are judged.
+// sendAll submits the reports in one burst, and returns what became of them.
 func sendAll(ctx context.Context, s *server, reports []report) ([]fate, error) {
 	fates := make([]fate, len(reports))
 	for i, r := range reports {
@@ -76,49 +70,54 @@ func sendAll(ctx context.Context, s *server, reports []report) ([]fate, error) {
 		}
 		fates[i] = fate{report: r, answer: finding.ID}
 	}
-	for i, f := range fates {
-		if err := awaitVerdict(ctx, s, f.answer); err != nil {
-			return nil, err
-		}
-		if done := i + 1; done%25 == 0 || done == len(fates) {
-			fmt.Fprintf(os.Stderr, "%d of %d judged\n", done, len(fates))
-		}
-	}
-	return fates, nil
+	return fates, locate(ctx, s, fates)
 }
 
-func awaitVerdict(ctx context.Context, s *server, id int64) error {
-	const patience = 10 // in minutes
-	if id == 0 {
-		return nil
-	}
-	for range patience {
-		finding, err := ask[models.Finding](ctx, s, http.MethodGet, fmt.Sprintf("/findings/%d?wait=60s", id), nil)
-		if err != nil || !finding.Replaying {
-			return err
+// settled returns every finding once no run is open. It waits for as long as runs keep ending, since a second run of
+// one finding may have to let all the new ones go first.
+func settled(ctx context.Context, s *server) ([]models.Finding, error) {
+	const pulse, patience = 10 * time.Second, 10 * time.Minute
+	for before, lastChange := 0, time.Now(); time.Since(lastChange) < patience; {
+		findings, err := exported(ctx, s)
+		open := slices.DeleteFunc(slices.Clone(findings), func(finding models.Finding) bool { return !finding.Replaying })
+		if err != nil || len(open) == 0 {
+			return findings, err
+		}
+		if len(open) != before {
+			before, lastChange = len(open), time.Now()
+			fmt.Fprintf(os.Stderr, "%d of %d findings wait for a verdict\n", len(open), len(findings))
+		}
+		select {
+		case <-time.After(pulse):
+		case <-ctx.Done():
 		}
 	}
-	return fmt.Errorf("finding %d got no verdict in %d minutes", id, patience)
+	return nil, fmt.Errorf("no finding got a verdict in %s", patience)
 }
 
-// locate reads the export once no run is open, and notes the gate at which each report ended.
-func locate(ctx context.Context, s *server, fates []fate) error {
+func exported(ctx context.Context, s *server) (findings []models.Finding, err error) {
 	export, err := s.send(ctx, http.MethodGet, projectPath+"/export", nil)
+	if err != nil {
+		return nil, err
+	}
+	for line := range bytes.Lines(export) {
+		var finding models.Finding
+		if err := json.Unmarshal(line, &finding); err != nil {
+			return nil, fmt.Errorf("reading the export: %w", err)
+		}
+		findings = append(findings, finding)
+	}
+	return findings, nil
+}
+
+// locate notes the gate at which each report ended.
+func locate(ctx context.Context, s *server, fates []fate) error {
+	findings, err := settled(ctx, s)
 	if err != nil {
 		return err
 	}
 	byID, byTitle := map[int64]models.Finding{}, map[string]models.Finding{}
-	for line := range bytes.Lines(export) {
-		var finding models.Finding
-		if err := json.Unmarshal(line, &finding); err != nil {
-			return fmt.Errorf("reading the export: %w", err)
-		}
-		if finding.Replaying {
-			if err := awaitVerdict(ctx, s, finding.ID); err != nil {
-				return err
-			}
-			return locate(ctx, s, fates)
-		}
+	for _, finding := range findings {
 		byID[finding.ID], byTitle[finding.Title] = finding, finding
 	}
 	for i, f := range fates {
