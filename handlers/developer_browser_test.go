@@ -33,6 +33,7 @@ func aDeveloperAsksWhyATicketExists(t *testing.T, browser *browsertest.Browser) 
 	id := shop.Judged(t, "shop", "title: Paying throws\nsteps: [goto /cart, click text=Pay]\nrule: no-js-error").ID
 	decide(id, models.ChoiceApprove)
 	// The rule's record moves on after the filing.
+	shop.replayer.Always("RRR")
 	decide(shop.judged(t, "blog").ID, models.ChoiceFalsePositive)
 	if _, err := shop.Service.Undo(t.Context(), withdrawn, "Ada"); err != nil {
 		t.Fatal(err)

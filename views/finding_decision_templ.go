@@ -86,7 +86,7 @@ func decisionPanel(shell Shell, detail FindingDetail) templ.Component {
 	})
 }
 
-// choiceButtons opens with a disabled one, since Enter on a checkbox presses a form's first button, and must not approve.
+// choiceButtons opens with one that does nothing, since Enter on a checkbox presses a form's first button, and must not approve.
 func choiceButtons() templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -104,7 +104,7 @@ func choiceButtons() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<button disabled hidden></button>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<button class=\"unseen\" formmethod=\"dialog\" tabindex=\"-1\" aria-hidden=\"true\"></button>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -261,7 +261,7 @@ func decisionForm(detail FindingDetail) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = checkField(detail.Form, field{name: "cause", label: "The finder’s steps were wrong", hint: "A false positive then counts against the source, not the rule."}, models.BlameSteps).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = checkField(detail.Form, field{name: "cause", label: "The finder’s steps were wrong", hint: "Counts against the source, not the rule."}, models.BlameSteps).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

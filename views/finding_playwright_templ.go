@@ -29,7 +29,7 @@ func playwrightButton(finding models.Finding) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if finding.Reason != models.ReasonEmpty {
-			templ_7745c5c3_Err = linkButton(plain, "Download Playwright test", FindingURL(finding.ID)+"/playwright").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = linkButton(plain, "Playwright test", FindingURL(finding.ID)+"/playwright").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

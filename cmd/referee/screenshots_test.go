@@ -46,12 +46,16 @@ func TestScreenshots(t *testing.T) {
 	if sorted < 0 {
 		t.Fatal("the demo's queue has no finding about the order of prices")
 	}
-	tab.Open(d.url + views.FindingURL(findings[sorted].ID))
-	tab.Sees("#trace [aria-label=Network]", "GET /category/garden")
-	save("finding.png")
-
 	tab.Prefer(browsertest.Dark)
 	tab.Open(d.url + views.ListURL(demoProject, models.StateQueued))
 	tab.Sees(".finding-row", findings[sorted].Title)
 	save("queue.png")
+
+	for tab.Eval(`document.querySelector("#banners").innerText.includes("Acknowledge")`) == "true" {
+		tab.Follow("Acknowledge")
+	}
+	tab.Prefer(browsertest.Light)
+	tab.Open(d.url + views.FindingURL(findings[sorted].ID))
+	tab.Sees("#trace [aria-label=Network]", "GET /category/garden")
+	save("finding.png")
 }

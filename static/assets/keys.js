@@ -76,7 +76,8 @@ document.addEventListener("change", ({ target }) => {
 });
 
 document.addEventListener("submit", (event) => {
-  leaving = event.target.id === "decide" || event.target.id === "findings";
+  if (event.submitter?.name !== "decision") return;
+  leaving = true;
   // The load may be cancelled, which no event tells of.
   setTimeout(() => (leaving = false), 5000);
   if (event.target.id !== "findings") return;
