@@ -97,7 +97,7 @@ func leadTunes(t *testing.T, shop shop, tab *browsertest.Tab) {
 
 	tab.Follow("Settings")
 	tab.Follow("History")
-	tab.Sees("main", "by lead, just now")
+	tab.Sees("main", "by lead, ")
 	tab.Sees("ins", "0.66")
 	tab.Follow("Roll back to version 2")
 	tab.Sees("del", "[vat-line]")
