@@ -1,6 +1,6 @@
 package models
 
-// Cohort is a number of scored findings that any settings would route alike, and that people decided alike.
+// Cohort is a number of scored findings that the settings in question route alike, and that people decided alike.
 type Cohort struct {
 	Oracle Oracle
 	// PassedBar is false for those that no score can lift out of the suspects.
@@ -9,7 +9,8 @@ type Cohort struct {
 	K, N      int
 	// Precision is that of the rule, as their verdicts have it.
 	Precision float64
-	Path      string
+	// Path is that of one of them. The others lie on the same surfaces.
+	Path string
 	// Choice is empty while no decision stands.
 	Choice Choice
 	Count  int

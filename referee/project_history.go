@@ -2,6 +2,7 @@ package referee
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"referee/models"
@@ -96,7 +97,7 @@ func (s *Service) PreviewProject(ctx context.Context, current models.ProjectVers
 	if score.RouteAlike(current.Project, project) {
 		return preview, nil
 	}
-	cohorts, err := s.store.Cohorts(ctx, current.Slug, s.store.Now().Add(-previewPeriod))
+	cohorts, err := s.store.Cohorts(ctx, current.Slug, s.store.Now().Add(-previewPeriod), slices.Concat(current.Project.Surfaces, project.Surfaces))
 	preview.Comparison = new(score.WhatIf(current.Project, project, cohorts))
 	preview.DeadEnds = score.NewDeadEnds(current.Project, project)
 	preview.StopsFiling = !project.AutoFile || project.MaxPerDay == 0

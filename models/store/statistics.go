@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"referee/models"
@@ -12,25 +13,23 @@ import (
 const fromRecent = ` FROM findings f LEFT JOIN decisions d ON d.finding_id = f.id AND d.undone_at IS NULL
 	WHERE f.project = ? AND f.created_at >= ? AND f.state <> 'merged' AND f.oracle <> 'review'`
 
-// Cohorts groups the findings since a time that were neither rejected nor are pending.
-func (s *Store) Cohorts(ctx context.Context, project string, since time.Time) ([]models.Cohort, error) {
-	// There can be nearly as many cohorts as findings, and scanning by reflection would take longer than the query.
-	rows, err := s.db.WithContext(ctx).Raw(`SELECT oracle, reason NOT IN ('blocked', 'below_bar', 'another_look'), grade, k, n,
-		rule_precision, path, coalesce(choice, ''), count(*)`+fromRecent+` AND route IN ('suspect', 'queue', 'file')
-		GROUP BY 1, 2, 3, 4, 5, 6, 7, 8`, plain(project), since).Rows()
+// Cohorts groups the findings since a time that were neither rejected nor are pending. Paths count as alike if the same
+// of the surfaces match them.
+func (s *Store) Cohorts(ctx context.Context, project string, since time.Time, surfaces []models.Surface) ([]models.Cohort, error) {
+	asLike := strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`, "*", "%")
+	args := []any{plain(project), since}
+	for _, surface := range surfaces {
+		args = append(args, plain(asLike.Replace(surface.Match)))
+	}
+	var cohorts []models.Cohort
+	err := s.db.WithContext(ctx).Raw(`SELECT oracle, reason NOT IN ('blocked', 'below_bar', 'another_look') AS passed_bar, grade, k, n,
+		rule_precision AS "precision", coalesce(choice, '') AS choice, min(path COLLATE "C") AS path, count(*)`+fromRecent+`
+		AND route IN ('suspect', 'queue', 'file')
+		GROUP BY 1, 2, 3, 4, 5, 6, 7, ARRAY[true`+strings.Repeat(", path LIKE ? ", len(surfaces))+"]", args...).Scan(&cohorts).Error
 	if err != nil {
 		return nil, fmt.Errorf("grouping recent findings: %w", err)
 	}
-	defer rows.Close()
-	var cohorts []models.Cohort
-	for rows.Next() {
-		var c models.Cohort
-		if err := rows.Scan(&c.Oracle, &c.PassedBar, &c.Grade, &c.K, &c.N, &c.Precision, &c.Path, &c.Choice, &c.Count); err != nil {
-			return nil, fmt.Errorf("reading a group of findings: %w", err)
-		}
-		cohorts = append(cohorts, c)
-	}
-	return cohorts, rows.Err()
+	return cohorts, nil
 }
 
 // Tallies counts the findings since a time by what became of them.

@@ -5,8 +5,31 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/go-cmp/cmp"
+
 	"referee/models"
 )
+
+func TestCohortsPartPathsAsSurfacesDo(t *testing.T) {
+	s, _ := openShop(t)
+	surfaces := []models.Surface{{Name: "wild", Match: "/a_b*"}, {Name: "exact", Match: `/100%\`}}
+	for _, path := range []string{"/a_b", "/a_b/c", "/a-b", "/A_b", "/100"} {
+		run := models.Run{Attempts: []models.Attempt{{Result: models.ResultReproduced, URL: "https://shop.example" + path}}}
+		addFinding(t, s, "shop", models.Verdict{Route: models.RouteQueue, K: 3, N: 3, Score: models.Score{Precision: 0.7}, Run: run})
+	}
+	addFinding(t, s, "shop", models.Verdict{Route: models.RouteRejected})
+	cohorts, err := s.Cohorts(t.Context(), "shop", time.Time{}, surfaces)
+	check(t, err)
+	got := map[string]int{}
+	for _, cohort := range cohorts {
+		if cohort.PassedBar && cohort.K == 3 && cohort.N == 3 && cohort.Precision == 0.7 {
+			got[models.Project{Surfaces: surfaces}.SurfaceAt(cohort.Path).Name] = cohort.Count
+		}
+	}
+	if want := map[string]int{"wild": 2, "": 3}; len(cohorts) != 2 || !cmp.Equal(got, want) {
+		t.Errorf("got %+v", cohorts)
+	}
+}
 
 // BenchmarkStatistics reads 100,000 findings of the last 30 days, on 1,000 paths, of which every third is decided.
 func BenchmarkStatistics(b *testing.B) {
@@ -25,8 +48,9 @@ func BenchmarkStatistics(b *testing.B) {
 		check(b, err)
 	}
 	since := time.Now().AddDate(0, 0, -30)
+	surfaces := []models.Surface{{Match: "/page/*1"}, {Match: "/page/2*"}}
 	for name, read := range map[string]func(context.Context) error{
-		"cohorts": func(ctx context.Context) error { _, err := s.Cohorts(ctx, "shop", since); return err },
+		"cohorts": func(ctx context.Context) error { _, err := s.Cohorts(ctx, "shop", since, surfaces); return err },
 		"tallies": func(ctx context.Context) error { _, err := s.Tallies(ctx, "shop", since); return err },
 		"ages":    func(ctx context.Context) error { _, err := s.QueueByAge(ctx, "shop"); return err },
 		"trend": func(ctx context.Context) error {
