@@ -1,6 +1,6 @@
 # Each target's "##" comment is its line in `make help`.
 .DEFAULT_GOAL := help
-.PHONY: help demo test test-node lint build generate gauntlet eval screenshots deps
+.PHONY: help demo test test-node lint build generate gauntlet eval bench bench-replay screenshots deps node-deps
 
 GAUNTLET ?= ../shared/gauntlet
 
@@ -13,9 +13,9 @@ demo: deps build ## Start Referee, a shop with real bugs, and findings about it 
 test: deps ## Run every test, on real Chromium and real PostgreSQL
 	go test -timeout 20m ./...
 
-test-node: deps ## Hold exported tests and imported flows to Playwright and Puppeteer (needs Node 20)
-	cd scripts/node && npm ci --ignore-scripts --no-audit --no-fund
+test-node: deps node-deps ## Hold exported tests, traces and imported flows to Playwright and Puppeteer (needs Node 20)
 	go test -timeout 15m -tags node ./referee/condition ./referee/convert
+	go test -tags node -run TraceViewer ./referee/replay
 
 lint: ## Run go vet and golangci-lint, and check that generated code and go.mod are current
 	go vet ./...
@@ -35,9 +35,17 @@ gauntlet: deps build ## Run the acceptance cases in GAUNTLET against `referee ch
 eval: deps build ## Send over 300 findings of known truth through a real server and browser, and print the funnel
 	go run ./scripts/eval $(ARGS)
 
+bench: bench-replay ## Run every benchmark (Linux; leave the machine idle)
+
+bench-replay: deps node-deps build ## Measure replays against Playwright Test, and memory over 1,000 attempts
+	go run ./referee/replay/bench $(ARGS)
+
 screenshots: deps ## Run the demo, and save the README's two pictures of it in docs/images/
 	mkdir -p docs/images
 	go test -tags screenshots -count 1 -run '^TestScreenshots$$' ./cmd/referee
 
 deps: ## Install what is missing of Chromium, fonts and PostgreSQL's binaries
 	@scripts/install-deps.sh
+
+node-deps:
+	cd scripts/node && npm ci --ignore-scripts --no-audit --no-fund

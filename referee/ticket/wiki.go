@@ -29,6 +29,9 @@ var (
 func Wiki(content models.TicketContent) (text string, whole bool) {
 	var w wiki
 	w.facts(content.Problem)
+	if content.Code != "" {
+		w.block(content.Code)
+	}
 
 	w.heading("Why this was filed")
 	w.fact("Why", content.Why)
@@ -39,11 +42,12 @@ func Wiki(content models.TicketContent) (text string, whole bool) {
 		w.fact("Found by replays", content.ShortestNote)
 		w.steps(content.Shortest)
 	}
-	w.heading("Steps")
-	w.steps(content.Steps)
-
-	w.heading("Setup")
-	w.facts(content.Setup)
+	if len(content.Steps) > 0 {
+		w.heading("Steps")
+		w.steps(content.Steps)
+		w.heading("Setup")
+		w.facts(content.Setup)
+	}
 	if len(content.DependsOn) > 0 {
 		w.heading("What it depends on")
 		w.facts(content.DependsOn)
