@@ -81,7 +81,7 @@ func (a *attempt) timedRequests() []models.TimedRequest {
 func (a *attempt) recording(result models.Attempt, began time.Time) Recording {
 	timeline := models.Timeline{Steps: a.steps, Requests: a.timedRequests()}
 	a.watch.inspect(func() {
-		timeline.Console, timeline.Dropped = slices.Clone(a.watch.journal.console), a.watch.journal.dropped
+		timeline.Console, timeline.Dropped = append([]models.ConsoleLine{}, a.watch.journal.console...), a.watch.journal.dropped
 	})
 	for len(a.frames) < len(a.steps) {
 		a.frames = append(a.frames, nil)

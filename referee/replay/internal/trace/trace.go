@@ -82,8 +82,13 @@ func (t Trace) events() *lines {
 		if step.Failure != "" {
 			end.Error = &failure{Name: "Blocked", Message: step.Failure}
 		}
-		if frame := t.Frames[i]; frame != nil {
+		frame := t.Frames[i]
+		if frame != nil {
 			end.AfterSnapshot = "after@" + call
+		}
+		// The viewer drops a snapshot that no earlier event has named.
+		write(out, end)
+		if frame != nil {
 			write(out, screencastFrame{Type: "screencast-frame", PageID: pageID, File: frameName(i), size: screen, Timestamp: end.EndTime})
 			write(out, frameSnapshot{Type: "frame-snapshot", Snapshot: snapshot{
 				CallID: call, Name: end.AfterSnapshot, PageID: pageID, FrameID: "frame@1", FrameURL: step.URL, Doctype: "html",
@@ -91,7 +96,6 @@ func (t Trace) events() *lines {
 				ResourceOverrides: []struct{}{}, HTML: picture(frame),
 			}})
 		}
-		write(out, end)
 	}
 	for _, line := range t.Timeline.Console {
 		write(out, consoleMessage{
