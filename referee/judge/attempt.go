@@ -51,5 +51,5 @@ func (t *trial) replayInTurn(ctx context.Context, job replay.Job) (replay.Record
 // allowsClientErrors reports whether a goto may answer 4xx. Anyone can make up an address that does not exist, so a
 // broken link has to be followed from a page.
 func (r compiledRule) allowsClientErrors() bool {
-	return r.Oracle == models.OracleAgent || r.condition.Reads("status") && !isBuiltInUniversal(r.Rule)
+	return r.Oracle == models.OracleAgent || r.condition.Reads("status") && !r.IsBuiltInUniversal()
 }

@@ -8,11 +8,6 @@ import (
 	"referee/referee/gate"
 )
 
-// isBuiltInUniversal reports whether the rule is one of those that leave third parties' signals out.
-func isBuiltInUniversal(rule models.Rule) bool {
-	return slices.Contains([]string{"no-server-error", "no-js-error", "no-console-error", "no-broken-image", "no-broken-link"}, rule.ID)
-}
-
 // heldWithoutThirdParties reports whether a failure in every attempt went away with third parties cut off.
 func heldWithoutThirdParties(run models.Run) bool {
 	k, n := run.Tally()
@@ -23,7 +18,7 @@ func heldWithoutThirdParties(run models.Run) bool {
 func (c Case) thirdPartyEvidence(run models.Run) []models.Signal {
 	// A built-in rule holds in spite of such evidence. Any other condition fails because of it.
 	bearing := models.ResultReproduced
-	if run.Count(bearing) == 0 && isBuiltInUniversal(c.Check.Rule) {
+	if run.Count(bearing) == 0 && c.Check.Rule.IsBuiltInUniversal() {
 		bearing = models.ResultHeld
 	}
 	var evidence []models.Signal

@@ -37,7 +37,7 @@ func (r compiledRule) ruling(page models.PageState) replay.Ruling {
 	if message := r.outsideMatch(page.URL); message != "" {
 		return blockedBy(models.CauseOutOfScope, "%s", message)
 	}
-	if isBuiltInUniversal(r.Rule) {
+	if r.IsBuiltInUniversal() {
 		page.Signals = slices.DeleteFunc(slices.Clone(page.Signals), isTheirs)
 	}
 	if r.given != nil {

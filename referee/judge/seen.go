@@ -26,7 +26,7 @@ func (c Case) seen(run models.Run) (string, map[string][]int) {
 	if err != nil {
 		return valuesOf(attempt), nil
 	}
-	return compiled.Explain(storedState(attempt, isBuiltInUniversal(c.Check.Rule)))
+	return compiled.Explain(storedState(attempt, c.Check.Rule.IsBuiltInUniversal()))
 }
 
 func valuesOf(attempt models.Attempt) string {
@@ -39,7 +39,7 @@ func valuesOf(attempt models.Attempt) string {
 
 // holdsOnOwnSignals reports whether a failed condition is true once third parties' signals are left out.
 func (c Case) holdsOnOwnSignals(attempt models.Attempt) bool {
-	if isBuiltInUniversal(c.Check.Rule) || !slices.ContainsFunc(attempt.Signals, isTheirs) {
+	if c.Check.Rule.IsBuiltInUniversal() || !slices.ContainsFunc(attempt.Signals, isTheirs) {
 		return false
 	}
 	compiled, err := condition.Compile(c.Check.Rule.Condition, c.Check.Observe)
