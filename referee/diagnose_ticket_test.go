@@ -10,12 +10,23 @@ import (
 	"referee/models"
 	"referee/referee"
 	"referee/referee/jira/jiratest"
+	"referee/referee/refereetest"
 )
 
-// slowDiagnosis starts a worker on the desk's clock, and returns once it is diagnosing. Finish lets it end.
+// browserlessDesk leaves diagnoses to other processes.
+func browserlessDesk(t *testing.T) *desk {
+	d := newDesk(t, 1)
+	d.Harness = d.Beside(t, refereetest.NoWorkers, func(config *referee.Config) { config.Store = config.Store.WithClock(d.now) })
+	d.Stop()
+	return d
+}
+
+// slowDiagnosis starts a worker, and returns once it is diagnosing. Finish lets it end. The worker's clock stands
+// within the undo window, so it sends nothing itself.
 func slowDiagnosis(d *desk) (finish func()) {
 	began, mayEnd := make(chan struct{}), make(chan struct{})
-	worker := d.Beside(d.t, func(config *referee.Config) { config.Store = config.Store.WithClock(d.now) },
+	stopped := func() time.Time { return d.began }
+	worker := d.Beside(d.t, func(config *referee.Config) { config.Store = config.Store.WithClock(stopped) },
 		diagnosedBy(func(ctx context.Context) (models.Diagnosis, error) {
 			close(began)
 			select {
@@ -24,7 +35,11 @@ func slowDiagnosis(d *desk) (finish func()) {
 			}
 			return models.Diagnosis{Controls: []models.Control{{Varied: "Viewport", Text: "only on phones"}}}, nil
 		}))
-	<-began
+	select {
+	case <-began:
+	case <-time.After(refereetest.Patience):
+		d.t.Fatal("no diagnosis began")
+	}
 	return func() {
 		close(mayEnd)
 		awaitDiagnosis(d.t, worker, d.id)
@@ -34,8 +49,7 @@ func slowDiagnosis(d *desk) (finish func()) {
 
 func TestATicketWaitsForADiagnosisThatIsUnderWay(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t, 1)
-	// The project gets its Jira last, so that only the test's own rounds send anything.
+	d := browserlessDesk(t)
 	d.Decide(t, 1, models.ChoiceApprove)
 	finish := slowDiagnosis(d)
 	d.with(t, jiratest.Cloud, nil)
@@ -43,7 +57,7 @@ func TestATicketWaitsForADiagnosisThatIsUnderWay(t *testing.T) {
 	d.hasIssues(0)
 
 	finish()
-	d.after(0)
+	d.after(time.Second)
 	issue := d.hasIssues(1)[0]
 	isTest := func(file jiratest.Attachment) bool {
 		return strings.HasSuffix(file.Name, ".spec.js") && strings.Contains(string(file.Content), "@playwright/test")
@@ -55,7 +69,8 @@ func TestATicketWaitsForADiagnosisThatIsUnderWay(t *testing.T) {
 
 func TestATicketGoesWithoutItsDiagnosisWhenNoWorkerHasABrowser(t *testing.T) {
 	t.Parallel()
-	d := oneFinding(t, jiratest.Cloud, nil)
+	d := browserlessDesk(t)
+	d.with(t, jiratest.Cloud, nil)
 	d.approve()
 	d.hasIssues(1)
 
