@@ -21,6 +21,9 @@ func TestScreenshots(t *testing.T) {
 	d := startDemo(t, t.TempDir())
 	tab := browsertest.Start(t).NewTab(t)
 	tab.Resize(1360, 860)
+	if err := (proto.EmulationSetScrollbarsHidden{Hidden: true}).Call(tab.Page); err != nil {
+		t.Fatal(err)
+	}
 	address, err := url.Parse(d.url)
 	if err != nil {
 		t.Fatal(err)
