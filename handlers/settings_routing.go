@@ -3,6 +3,7 @@ package handlers
 import (
 	"net/url"
 	"strconv"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -31,6 +32,9 @@ func fillRouting(project models.Project) url.Values {
 		"auto_file":        {tickText(project.AutoFile)},
 		"max_per_day":      {strconv.Itoa(project.MaxPerDay)},
 	}
+	if limit := project.Replays.Concurrent; limit > 0 {
+		values.Set("replays.concurrent", strconv.Itoa(limit))
+	}
 	for _, oracle := range models.Oracles() {
 		values.Set("weights."+string(oracle), numberText(score.Weight(project, oracle)))
 	}
@@ -47,7 +51,10 @@ func fillRouting(project models.Project) url.Values {
 
 func readRouting(form *views.Form, project *models.Project) {
 	project.Thresholds = models.Thresholds{Queue: numberIn(form, "thresholds.queue"), File: numberIn(form, "thresholds.file")}
-	project.Replays.Max = wholeIn(form, "replays.max")
+	project.Replays = models.Replays{Max: wholeIn(form, "replays.max")}
+	if strings.TrimSpace(form.Values.Get("replays.concurrent")) != "" {
+		project.Replays.Concurrent = wholeIn(form, "replays.concurrent")
+	}
 	project.AutoFile = form.Values.Get("auto_file") != ""
 	project.MaxPerDay = wholeIn(form, "max_per_day")
 

@@ -73,6 +73,8 @@ type Evidence struct {
 	Timeline string `json:"timeline,omitempty"`
 	// Steps has a JPEG for each step done. Only the attempt that is shown has them, and one that disagrees with it.
 	Steps []string `json:"steps,omitempty"`
+	// Expired is true once the files have been removed for their age. The other fields are then empty.
+	Expired bool `json:"expired,omitempty"`
 }
 
 // Run is the replays of one finding, made at one time.

@@ -41,9 +41,11 @@ type Thresholds struct {
 	Queue float64 `json:"queue"`
 }
 
-// Replays bounds the attempts of one run.
+// Replays bounds the attempts of one run, and those of the whole project.
 type Replays struct {
 	Max int `json:"max"`
+	// Concurrent is the most attempts at once, across all workers. 0 sets no limit.
+	Concurrent int `json:"concurrent,omitempty"`
 }
 
 // Surface is a part of the site, known by its paths.

@@ -46,7 +46,7 @@ func (s *Service) requestDiagnosis(ctx context.Context, tx *store.Store, finding
 	if err := tx.HoldTicket(ctx, finding.ID, tx.Now().Add(diagnosisPickUp)); err != nil {
 		return err
 	}
-	return tx.Enqueue(ctx, diagnosisJob{finding.ID}, &river.InsertOpts{Queue: diagnosisQueue})
+	return tx.Enqueue(ctx, diagnosisJob{finding.ID}, &river.InsertOpts{Queue: queueOf(diagnosisQueue, finding.Project)})
 }
 
 func (s *Service) diagnose(ctx context.Context, job *river.Job[diagnosisJob]) error {

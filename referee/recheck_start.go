@@ -31,7 +31,7 @@ func checkLiveFindings(ctx context.Context, tx *store.Store, project string, tri
 	}
 	jobs := make([]river.InsertManyParams, len(runs))
 	for i, run := range runs {
-		jobs[i] = tryOf(run, time.Time{})
+		jobs[i] = tryOf(project, run, time.Time{})
 	}
 	return len(runs), tx.EnqueueMany(ctx, jobs)
 }

@@ -10,8 +10,8 @@ import (
 	"referee/models/store"
 )
 
-// The job queue would notice a dead worker only after runTimeout. So a worker also holds its run for a short term,
-// which it keeps renewing, and a run whose hold lapses gets a new job.
+// A run can have several jobs. So a worker holds its run for a short term, which it keeps renewing, and a run whose
+// hold lapses gets a new job.
 const (
 	holdTerm  = 30 * time.Second
 	holdPulse = 5 * time.Second
@@ -42,7 +42,7 @@ func (s *Service) resumeAbandoned(ctx context.Context) error {
 			return err
 		}
 		for _, run := range runs {
-			if err := enqueueTry(ctx, tx, run, time.Time{}); err != nil {
+			if err := enqueueResumed(ctx, tx, run); err != nil {
 				return err
 			}
 		}

@@ -54,17 +54,32 @@ func startRun(ctx context.Context, tx *store.Store, finding *models.Finding, tri
 
 // enqueueTry has the run tried at a time, or at once if that is zero.
 func enqueueTry(ctx context.Context, tx *store.Store, run models.FindingRun, at time.Time) error {
-	job := tryOf(run, at)
+	project, err := tx.ProjectOfFinding(ctx, run.FindingID)
+	if err != nil {
+		return err
+	}
+	job := tryOf(project, run, at)
+	return tx.Enqueue(ctx, job.Args, job.InsertOpts)
+}
+
+// enqueueResumed puts a run that has been started once ahead of all that are still waiting.
+func enqueueResumed(ctx context.Context, tx *store.Store, run models.FindingRun) error {
+	project, err := tx.ProjectOfFinding(ctx, run.FindingID)
+	if err != nil {
+		return err
+	}
+	job := tryOf(project, run, time.Time{})
+	job.InsertOpts.Priority = 1
 	return tx.Enqueue(ctx, job.Args, job.InsertOpts)
 }
 
 // tryOf puts new findings first, and the runs that come by the hundred last.
-func tryOf(run models.FindingRun, at time.Time) river.InsertManyParams {
-	options := river.InsertOpts{Queue: replayQueue, ScheduledAt: at, Priority: 2}
+func tryOf(project string, run models.FindingRun, at time.Time) river.InsertManyParams {
+	options := river.InsertOpts{Queue: queueOf(replayQueue, project), ScheduledAt: at, Priority: 3}
 	if run.Trigger == models.TriggerSubmission {
-		options.Priority = 1
+		options.Priority = 2
 	} else if run.Trigger.IsRoutine() {
-		options.Priority = 3
+		options.Priority = 4
 	}
 	return river.InsertManyParams{Args: replayJob{Finding: run.FindingID, Run: run.ID, Failures: run.Failures}, InsertOpts: &options}
 }

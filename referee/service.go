@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"strconv"
 	"strings"
+	"time"
 
 	"referee/models"
 	"referee/models/store"
@@ -36,9 +37,13 @@ type Config struct {
 	Evidence EvidenceStore
 	// Key encrypts the secrets of projects. Every process on one database needs the same one.
 	Key Key
-	// Workers is the number of findings that this process replays at once. With none it needs no Replayer.
+	// EvidenceLife is how long rejected and suspect findings keep their evidence. Zero is for ever.
+	EvidenceLife time.Duration
+	// Workers is the number of each project's findings that this process replays at once. With none it needs no Replayer.
 	Workers  int
 	Replayer Replayer
+	// Drain is how long the replays under way may go on once the work is told to end.
+	Drain time.Duration
 	// Diagnoser makes the further replays for a ticket. Without one, this process makes none.
 	Diagnoser Diagnoser
 	// Probe returns an error if a project's whole site is down. Without it, an outage is a failed replay like any other.
@@ -63,6 +68,8 @@ type Service struct {
 	publicURL string
 	sender    notify.Sender
 	log       *slog.Logger
+
+	evidenceLife, drain time.Duration
 }
 
 // New makes a service. Nothing is replayed until Work is called.
@@ -77,6 +84,7 @@ func New(config Config) (*Service, error) {
 	}
 	return &Service{
 		store: config.Store, evidence: config.Evidence, key: config.Key, workers: config.Workers, replayer: config.Replayer,
+		evidenceLife: config.EvidenceLife, drain: config.Drain,
 		diagnoser: config.Diagnoser,
 		probe:     config.Probe,
 		sender:    notify.Sender{Mail: config.Mail},

@@ -2,6 +2,8 @@ package referee
 
 import (
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"log/slog"
 	"time"
 
@@ -10,39 +12,55 @@ import (
 
 const (
 	replayQueue = "replay"
-	// errandQueue has the short jobs that need no browser. Every process works it, so that they never wait for a replay.
-	errandQueue   = "errand"
-	errandWorkers = 4
+	// idleQueue gets no jobs. River does not start without a queue, and there may be no project yet.
+	idleQueue = "idle"
 	// runTimeout is far above the longest honest run, and only ends one that hangs.
 	runTimeout = time.Hour
 )
 
-// Work does the background jobs until ctx ends. A replay that is cut short is made again by the next worker.
+// Work does all background work until ctx ends. A replay that is cut short is made again by the next worker.
 func (s *Service) Work(ctx context.Context) error {
-	stop := s.repeat(ctx, holdPulse, s.resumeAbandoned)
-	defer stop()
-	defer s.scanInBackground(ctx)()
 	defer s.rescoreInBackground(ctx)()
-	defer s.repeat(ctx, probePulse, s.endOutages)()
+	defer s.expireInBackground(ctx)()
 	defer s.repeat(ctx, schedulePulse, s.checkOnSchedule)()
 	defer s.repeat(ctx, deliveryPulse, s.deliverAlerts)()
 	defer s.keepJiraCurrent(ctx)()
+	return s.WorkOnReplays(ctx)
+}
+
+// WorkOnReplays is the part of Work that needs a browser: replays, diagnoses and scans.
+func (s *Service) WorkOnReplays(ctx context.Context) error {
+	defer s.repeat(ctx, holdPulse, s.resumeAbandoned)()
+	defer s.scanInBackground(ctx)()
+	defer s.repeat(ctx, probePulse, s.endOutages)()
 	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(s.replay))
 	river.AddWorker(workers, river.WorkFunc(s.diagnose))
-	queues := map[string]river.QueueConfig{errandQueue: {MaxWorkers: errandWorkers}}
+	return s.store.Work(ctx, river.Config{
+		Workers:         workers,
+		Queues:          map[string]river.QueueConfig{idleQueue: {MaxWorkers: 1, FetchPollInterval: time.Hour}},
+		JobTimeout:      runTimeout,
+		SoftStopTimeout: s.drain,
+		Logger:          slog.New(warningsOnly{s.log.Handler()}),
+	}, s.queuesOf)
+}
+
+// queuesOf gives each project queues of its own, so that neither its backlog nor its findings that wait for a turn
+// keep another's from starting. Projects meet only at the browser, which takes attempts in the order of asking.
+func (s *Service) queuesOf(project string) map[string]river.QueueConfig {
+	queues := map[string]river.QueueConfig{}
 	if s.workers > 0 {
-		queues[replayQueue] = river.QueueConfig{MaxWorkers: s.workers}
+		queues[queueOf(replayQueue, project)] = river.QueueConfig{MaxWorkers: s.workers}
 	}
 	if s.workers > 0 && s.diagnoser != nil {
-		queues[diagnosisQueue] = river.QueueConfig{MaxWorkers: s.workers}
+		queues[queueOf(diagnosisQueue, project)] = river.QueueConfig{MaxWorkers: s.workers}
 	}
-	return s.store.Work(ctx, river.Config{
-		Workers:    workers,
-		Queues:     queues,
-		JobTimeout: runTimeout,
-		Logger:     slog.New(warningsOnly{s.log.Handler()}),
-	})
+	return queues
+}
+
+// queueOf uses a digest, since not every slug fits in the name of a queue.
+func queueOf(kind, project string) string {
+	return fmt.Sprintf("%s-%.8x", kind, sha256.Sum256([]byte(project)))
 }
 
 // warningsOnly keeps the job queue's running commentary out of the log.

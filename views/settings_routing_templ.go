@@ -88,6 +88,10 @@ func RoutingSettings(shell Shell, form Form, preview *score.Preview) templ.Compo
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
+					templ_7745c5c3_Err = inputField(form, field{name: "replays.concurrent", label: "Replays at once", hint: "Spares a small site. Empty sets no limit.", attrs: decimal()}).Render(ctx, templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "</div>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

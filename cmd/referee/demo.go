@@ -44,7 +44,7 @@ on loopback, or free ones if those are taken. A second start on the same data fo
 		settings.data += "-demo"
 	}
 	all.Lookup("data").DefValue = settings.data
-	settings.logLevel = slog.LevelWarn
+	settings.logLevel, settings.drain, settings.adopt = slog.LevelWarn, 0, true
 	for _, name := range []string{"listen", "data"} {
 		command.Flags().AddFlag(all.Lookup(name))
 	}

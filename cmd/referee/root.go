@@ -9,7 +9,7 @@ func rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(checkCommand(), reviewCommand(), serveCommand(), demoCommand(), tokenCommand(), passwordCommand(), applyCommand(), submitCommand())
+	root.AddCommand(checkCommand(), reviewCommand(), serveCommand(), workerCommand(), demoCommand(), tokenCommand(), passwordCommand(), applyCommand(), submitCommand())
 	root.AddCommand(scanCommand(), validateCommand(), schemaCommand(), mcpCommand())
 	root.AddCommand(importCommand(), exportCommand())
 	return root

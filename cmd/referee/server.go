@@ -9,8 +9,6 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"os"
-	"path/filepath"
 	"syscall"
 	"time"
 
@@ -20,8 +18,6 @@ import (
 	"referee/models/localpg"
 	"referee/referee"
 	"referee/referee/access"
-	"referee/referee/evidence"
-	"referee/referee/judge"
 	"referee/referee/notify"
 	"referee/referee/replay"
 	"referee/web"
@@ -70,25 +66,19 @@ func (s *server) open(ctx context.Context, settings serverSettings) (err error) 
 	}
 	s.url = cmp.Or(models.Origin(settings.publicURL), localURL(s.listener))
 
-	config := referee.Config{Workers: settings.workers, PublicURL: s.url, Mail: mail, Logger: s.logger}
-	if settings.workers > 0 {
-		if s.pool, err = replay.NewPool(replay.Config{Browser: os.Getenv("REFEREE_BROWSER"), Slots: settings.workers}); err != nil {
-			return err
-		}
-		j := judge.New(s.pool)
-		config.Replayer, config.Diagnoser, config.Probe = j, j, replay.Probe
+	if s.pool, err = settings.openBrowsers(); err != nil {
+		return err
 	}
 	if s.db, err = openDatabase(ctx, settings.storageSettings, localpg.Start); err != nil {
 		return err
 	}
-	config.Store = s.db.Store
-	if config.Evidence, err = evidence.NewFolder(filepath.Join(settings.data, "evidence")); err != nil {
-		return fmt.Errorf("%w; choose another data folder with --data", err)
+	config := referee.Config{
+		Store: s.db.Store, PublicURL: s.url, Mail: mail, Logger: s.logger, EvidenceLife: time.Duration(settings.evidenceDays) * 24 * time.Hour,
 	}
-	if config.Key, err = referee.LoadKey(settings.data, os.Getenv("REFEREE_SECRET_KEY")); err != nil {
+	if s.service, err = settings.newService(config, s.pool); err != nil {
 		return err
 	}
-	if s.service, err = referee.New(config); err != nil {
+	if err := s.service.Install(ctx, settings.adopt); err != nil {
 		return err
 	}
 	s.access = access.New(s.db.Store).WithProvider(settings.oidc, s.url)

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"log/slog"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -26,12 +25,12 @@ type storageSettings struct {
 
 // serverSettings are those of the commands that run the server.
 type serverSettings struct {
-	storageSettings
+	replaySettings
 	listen, publicURL string
-	workers           int
+	evidenceDays      int
+	adopt             bool
 	oidc              access.ProviderConfig
 	smtpURL, smtpFrom string
-	logLevel          slog.Level
 }
 
 func (s *storageSettings) declare(flags *pflag.FlagSet) {
@@ -40,10 +39,11 @@ func (s *storageSettings) declare(flags *pflag.FlagSet) {
 }
 
 func (s *serverSettings) declare(flags *pflag.FlagSet) {
-	s.storageSettings.declare(flags)
+	s.replaySettings.declare(flags)
 	flags.StringVar(&s.listen, "listen", defaultListen, "listen on `HOST:PORT`; port 0 picks a free one")
 	flags.StringVar(&s.publicURL, "public-url", "", "the `URL` at which users reach the server, if not the one it listens on")
-	flags.IntVar(&s.workers, "workers", min(max(runtime.NumCPU(), 2), 8), "make `N` attempts at once; 0 replays nothing, and needs no browser")
+	flags.IntVar(&s.evidenceDays, "evidence-days", 30, "remove the evidence of rejected and suspect findings after `N` days; 0 never does")
+	flags.BoolVar(&s.adopt, "adopt", false, "use this key and evidence store from now on, though the database was used with others")
 	flags.StringVar(&s.oidc.Issuer, "oidc-issuer", "", "also sign people in through the OpenID Connect provider at this `URL`")
 	flags.StringVar(&s.oidc.ClientID, "oidc-client-id", "", "the client `ID` that the provider issued")
 	flags.StringVar(&s.oidc.ClientSecret, "oidc-client-secret", "", "the client's `SECRET`; prefer the variable")
@@ -51,7 +51,6 @@ func (s *serverSettings) declare(flags *pflag.FlagSet) {
 	flags.BoolVar(&s.oidc.TrustEmail, "oidc-trust-email", false, "take addresses as verified if the provider does not say")
 	flags.StringVar(&s.smtpURL, "smtp-url", "", "send alerts by e-mail through this `URL`, as in smtp://USER:PASSWORD@HOST:587; prefer the variable")
 	flags.StringVar(&s.smtpFrom, "smtp-from", "", "the `ADDRESS` that e-mail comes from")
-	flags.TextVar(&s.logLevel, "log-level", slog.LevelInfo, "log from this `LEVEL` up: debug, info, warn or error")
 }
 
 // declareWithVariables adds flags to a command, each with a REFEREE_* variable that stands in when it is not given.
@@ -90,8 +89,8 @@ func (s storageSettings) faults() []models.Fault {
 
 func (s serverSettings) check() error {
 	faults := append(s.faults(), s.oidc.Faults()...)
-	if s.workers < 0 {
-		faults = append(faults, models.Fault{Field: "--workers", Message: fmt.Sprintf("%d is below zero; give 0 or more", s.workers)})
+	if s.evidenceDays < 0 || s.evidenceDays > 36500 {
+		faults = append(faults, models.Fault{Field: "--evidence-days", Message: "give up to 36500 days, or 0 to keep evidence for ever"})
 	}
 	// An empty address would listen on every interface.
 	if !strings.Contains(s.listen, ":") {

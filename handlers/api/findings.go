@@ -81,7 +81,7 @@ func (a *API) linked(finding models.Finding) models.Finding {
 	}
 	withLinks := func(attempt models.Attempt) models.Attempt {
 		keys := attempt.Evidence
-		attempt.Evidence = models.Evidence{Screenshot: link(keys.Screenshot), Trace: link(keys.Trace), Timeline: link(keys.Timeline)}
+		attempt.Evidence = models.Evidence{Screenshot: link(keys.Screenshot), Trace: link(keys.Trace), Timeline: link(keys.Timeline), Expired: keys.Expired}
 		for _, key := range keys.Steps {
 			attempt.Evidence.Steps = append(attempt.Evidence.Steps, link(key))
 		}

@@ -8,9 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/riverqueue/river"
-	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
 )
 
 // fetchCooldown is short because River drops the notifications that it would send within it.
@@ -41,30 +39,5 @@ func (s *Store) EnqueueMany(ctx context.Context, jobs []river.InsertManyParams) 
 			return fmt.Errorf("enqueuing %d jobs: %w", len(jobs), err)
 		}
 	}
-	return nil
-}
-
-// Work runs jobs until ctx ends, and returns once those under way have ended too.
-func (s *Store) Work(ctx context.Context, config river.Config) error {
-	listening, err := pgxpool.ParseConfig(s.config.ConnString())
-	if err != nil {
-		return fmt.Errorf("listening for jobs: %w", err)
-	}
-	listening.MaxConns = 1
-	listener, err := pgxpool.NewWithConfig(ctx, listening)
-	if err != nil {
-		return fmt.Errorf("listening for jobs: %w", err)
-	}
-	defer listener.Close()
-
-	config.FetchCooldown = fetchCooldown
-	client, err := river.NewClient(riverdatabasesql.NewWithPgxListener(s.pool, listener), &config)
-	if err != nil {
-		return fmt.Errorf("setting up the workers: %w", err)
-	}
-	if err := client.Start(ctx); err != nil && ctx.Err() == nil {
-		return fmt.Errorf("starting the workers: %w", err)
-	}
-	<-client.Stopped()
 	return nil
 }

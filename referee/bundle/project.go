@@ -93,7 +93,8 @@ func (r projectReader) project(v value) models.Project {
 	p.IgnoreRequests = oneOrEach(o.get("ignore_requests"), func(v value) string { return v.required("a pattern such as */poll*") })
 	own := readThresholds(o.get("thresholds"), p)
 	p.Thresholds = p.ThresholdsOn(models.Surface{Thresholds: own})
-	p.Replays.Max = o.get("replays").object("max").get("max").whole(p.Replays.Max, 3, 100)
+	replays := o.get("replays").object("max", "concurrent")
+	p.Replays = models.Replays{Max: replays.get("max").whole(p.Replays.Max, 3, 100), Concurrent: replays.get("concurrent").whole(0, 0, 1000)}
 	p.AutoFile = o.get("auto_file").boolean(p.AutoFile)
 	p.MaxPerDay = o.get("max_per_day").whole(p.MaxPerDay, 0, 1_000_000)
 	p.Weights = readWeights(o.get("weights"))

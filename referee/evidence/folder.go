@@ -43,11 +43,18 @@ func (f *Folder) Put(_ context.Context, key string, content []byte) error {
 	if err == nil {
 		err = os.Rename(partial, path)
 	}
-	if err != nil {
-		_ = os.Remove(partial) // It may never have been made.
-		return fmt.Errorf("keeping evidence: %w", err)
+	if err == nil {
+		return nil
 	}
-	return nil
+	_ = os.Remove(partial) // It may never have been made.
+	return f.explain(err)
+}
+
+func (f *Folder) explain(err error) error {
+	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
+		return models.Errorf(models.ErrUnavailable, "the disk that holds %s is full; free some space, or lower --evidence-days", f.dir)
+	}
+	return fmt.Errorf("keeping evidence: %w", err)
 }
 
 // Open returns what is stored under a key.
@@ -80,10 +87,19 @@ func (f *Folder) Remove(_ context.Context, prefix string) error {
 }
 
 func (f *Folder) pathOf(key string) (string, error) {
-	if !fs.ValidPath(key) || key == "." || strings.ContainsAny(key, "\x00\\") {
-		return "", missing(key)
+	if err := checkKey(key); err != nil {
+		return "", err
 	}
 	return filepath.Join(f.dir, filepath.FromSlash(key)), nil
+}
+
+// checkKey refuses a key that could lead out of the store.
+func checkKey(key string) error {
+	const longest = 512
+	if !fs.ValidPath(key) || key == "." || len(key) > longest || strings.ContainsAny(key, "\x00\\") {
+		return missing(key)
+	}
+	return nil
 }
 
 func missing(key string) error {

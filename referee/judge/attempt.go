@@ -37,17 +37,6 @@ func (t *trial) attempt(ctx context.Context, cutOffThirdParties bool) (replay.Re
 	}
 }
 
-func (t *trial) replayInTurn(ctx context.Context, job replay.Job) (replay.Recording, error) {
-	if key := exclusiveKey(t.c); key != "" {
-		release, err := t.judge.turns.take(ctx, key)
-		if err != nil {
-			return replay.Recording{}, err
-		}
-		defer release()
-	}
-	return t.judge.pool.Replay(ctx, job)
-}
-
 // allowsClientErrors reports whether a goto may answer 4xx. Anyone can make up an address that does not exist, so a
 // broken link has to be followed from a page.
 func (r compiledRule) allowsClientErrors() bool {

@@ -16,7 +16,7 @@ import (
 // Judge replays findings in a pool of browsers.
 type Judge struct {
 	pool  *replay.Pool
-	turns *turns
+	turns Turns
 }
 
 // New returns a judge that replays in the pool.

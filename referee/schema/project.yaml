@@ -14,6 +14,7 @@ Project:
       type: object
       properties:
         max: {type: integer, minimum: 3, maximum: 100, default: 12, description: "The most attempts of one run."}
+        concurrent: {type: integer, minimum: 0, maximum: 1000, default: 0, description: "The most attempts at once, across all workers. 0 sets no limit."}
     auto_file: {type: boolean, default: true, description: "Whether a finding may be filed with no person's approval."}
     max_per_day: {type: integer, minimum: 0, maximum: 1000000, default: 10, description: "The most automatic tickets in a day."}
     weights:

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"referee/models"
+	"referee/referee"
+	"referee/referee/evidence"
+	"referee/referee/judge"
+	"referee/referee/replay"
+)
+
+// replaySettings are those that serve and worker share.
+type replaySettings struct {
+	storageSettings
+	bucket   evidence.BucketConfig
+	workers  int
+	drain    time.Duration
+	logLevel slog.Level
+}
+
+func (s *replaySettings) declare(flags *pflag.FlagSet) {
+	s.storageSettings.declare(flags)
+	flags.StringVar(&s.bucket.URL, "evidence-url", "", "keep the evidence in the S3-compatible bucket at this `URL`, as in https://HOST/BUCKET")
+	flags.StringVar(&s.bucket.AccessKey, "s3-access-key", "", "the `ID` of the bucket's access key")
+	flags.StringVar(&s.bucket.SecretKey, "s3-secret-key", "", "the access key's `SECRET`; prefer the variable")
+	flags.StringVar(&s.bucket.Region, "s3-region", "", "the bucket's `REGION`, if the storage does not tell it")
+	flags.IntVar(&s.workers, "workers", min(max(runtime.NumCPU(), 2), 8), "make `N` attempts at once; a server with 0 replays nothing, and needs no browser")
+	flags.DurationVar(&s.drain, "drain", 20*time.Second, "when stopping, give the replays under way this much `TIME` to end")
+	flags.TextVar(&s.logLevel, "log-level", slog.LevelInfo, "log from this `LEVEL` up: debug, info, warn or error")
+}
+
+func (s replaySettings) faults() []models.Fault {
+	faults := s.storageSettings.faults()
+	if s.workers < 0 {
+		faults = append(faults, models.Fault{Field: "--workers", Message: fmt.Sprintf("%d is below zero; give 0 or more", s.workers)})
+	}
+	if s.drain < 0 {
+		faults = append(faults, models.Fault{Field: "--drain", Message: fmt.Sprintf("%s is below zero; give a time such as 20s", s.drain)})
+	}
+	if s.bucket.URL == "" && s.bucket != (evidence.BucketConfig{}) {
+		faults = append(faults, models.Fault{Field: "--evidence-url", Message: "name the bucket that the --s3 settings are for"})
+	}
+	return faults
+}
+
+func (s replaySettings) openEvidence() (referee.EvidenceStore, error) {
+	if s.bucket.URL != "" {
+		return evidence.NewBucket(s.bucket)
+	}
+	folder, err := evidence.NewFolder(filepath.Join(s.data, "evidence"))
+	if err != nil {
+		return nil, fmt.Errorf("%w; choose another data folder with --data", err)
+	}
+	return folder, nil
+}
+
+// openBrowsers returns nil if there are no workers.
+func (s replaySettings) openBrowsers() (*replay.Pool, error) {
+	if s.workers == 0 {
+		return nil, nil
+	}
+	return replay.NewPool(replay.Config{Browser: os.Getenv("REFEREE_BROWSER"), Slots: s.workers})
+}
+
+// newService completes a configuration that has its store and its logger. The pool may be nil.
+func (s replaySettings) newService(config referee.Config, pool *replay.Pool) (service *referee.Service, err error) {
+	config.Workers, config.Drain = s.workers, s.drain
+	if pool != nil {
+		j := judge.New(pool).WithTurns(referee.NewTurns(config.Store, config.Logger))
+		config.Replayer, config.Diagnoser, config.Probe = j, j, replay.Probe
+	}
+	if config.Evidence, err = s.openEvidence(); err != nil {
+		return nil, err
+	}
+	if config.Key, err = referee.LoadKey(s.data, os.Getenv("REFEREE_SECRET_KEY")); err != nil {
+		return nil, err
+	}
+	return referee.New(config)
+}

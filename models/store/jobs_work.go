@@ -1,0 +1,136 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
+	"github.com/riverqueue/river/rivertype"
+)
+
+// River would notice a dead worker only when its job timed out. So running jobs have a pulse, and one whose pulse has
+// stopped goes back to its place in the queue.
+const (
+	jobPulse   = 5 * time.Second
+	jobSilence = 30 * time.Second
+	// queuesPause spaces the looks for new projects while findings keep changing.
+	queuesPause = 200 * time.Millisecond
+)
+
+// Work runs jobs until ctx ends, and returns once those under way have ended too. Besides the configured queues, it
+// works those that queuesOf gives for each project, also for a project that is created later.
+func (s *Store) Work(ctx context.Context, config river.Config, queuesOf func(project string) map[string]river.QueueConfig) error {
+	listening, err := pgxpool.ParseConfig(s.config.ConnString())
+	if err != nil {
+		return fmt.Errorf("listening for jobs: %w", err)
+	}
+	listening.MaxConns = 1
+	listener, err := pgxpool.NewWithConfig(ctx, listening)
+	if err != nil {
+		return fmt.Errorf("listening for jobs: %w", err)
+	}
+	defer listener.Close()
+
+	running := &runningJobs{}
+	config.FetchCooldown = fetchCooldown
+	config.Middleware = append(config.Middleware, river.WorkerMiddlewareFunc(running.track))
+	client, err := river.NewClient(riverdatabasesql.NewWithPgxListener(s.pool, listener), &config)
+	if err != nil {
+		return fmt.Errorf("setting up the workers: %w", err)
+	}
+	if err := client.Start(ctx); err != nil && ctx.Err() == nil {
+		return fmt.Errorf("starting the workers: %w", err)
+	}
+	var following sync.WaitGroup
+	defer following.Wait()
+	following.Go(func() { s.followProjects(ctx, client, queuesOf, config.Logger) })
+	for {
+		select {
+		case <-client.Stopped():
+			return nil
+		case <-time.After(jobPulse):
+		}
+		// Jobs need their pulse while they drain, too.
+		if err := s.pulse(context.WithoutCancel(ctx), running.ids()); err != nil {
+			config.Logger.WarnContext(ctx, "the running jobs could not be marked as alive", "error", err)
+		}
+	}
+}
+
+// pulse marks this process's jobs as alive, and frees those that have gone silent.
+func (s *Store) pulse(ctx context.Context, own []int64) error {
+	ctx, cancel := context.WithTimeout(ctx, 2*jobPulse)
+	defer cancel()
+	_, err := s.pool.ExecContext(ctx, `UPDATE river_job SET attempted_at = now() WHERE id IN (
+		SELECT id FROM river_job WHERE id = ANY($1) AND state = 'running' FOR UPDATE SKIP LOCKED)`, own)
+	if err != nil {
+		return err
+	}
+	_, err = s.pool.ExecContext(ctx, `UPDATE river_job SET state = 'available' WHERE id IN (
+		SELECT id FROM river_job WHERE state = 'running' AND attempted_at < now() - make_interval(secs => $1) FOR UPDATE SKIP LOCKED)`,
+		jobSilence.Seconds())
+	return err
+}
+
+func (s *Store) followProjects(ctx context.Context, client *river.Client[*sql.Tx], queuesOf func(string) map[string]river.QueueConfig, log *slog.Logger) {
+	// A project's first job comes with a change to one of its findings.
+	changed := s.Watch(ctx, Interest{})
+	added := map[string]bool{}
+	for ctx.Err() == nil {
+		var projects []string
+		err := s.db.WithContext(ctx).Raw("SELECT slug FROM projects").Scan(&projects).Error
+		for _, project := range projects {
+			for name, queue := range queuesOf(project) {
+				if !added[name] && err == nil {
+					err = addQueue(ctx, client, name, queue)
+					added[name] = err == nil
+				}
+			}
+		}
+		if err != nil && ctx.Err() == nil {
+			log.WarnContext(ctx, "new projects could not be taken on, and will be tried again", "error", err)
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(queuesPause):
+		}
+		select {
+		case <-ctx.Done():
+		case <-changed:
+		case <-time.After(jobPulse):
+		}
+	}
+}
+
+func addQueue(ctx context.Context, client *river.Client[*sql.Tx], name string, queue river.QueueConfig) error {
+	err := client.Queues().Add(name, queue)
+	if err != nil && ctx.Err() == nil {
+		// A queue that failed to start stays registered, and could never be added again.
+		err = errors.Join(err, client.Queues().Remove(ctx, name))
+	}
+	return err
+}
+
+// runningJobs are those that this process is doing.
+type runningJobs struct{ jobs sync.Map }
+
+func (r *runningJobs) track(ctx context.Context, job *rivertype.JobRow, work func(context.Context) error) error {
+	r.jobs.Store(job, nil)
+	defer r.jobs.Delete(job)
+	return work(ctx)
+}
+
+func (r *runningJobs) ids() []int64 {
+	ids := []int64{}
+	for job := range r.jobs.Range {
+		ids = append(ids, job.(*rivertype.JobRow).ID)
+	}
+	return ids
+}
