@@ -76,9 +76,19 @@ func parseJSON(text string, line int) ([]*node, error) {
 	return nodes, nil
 }
 
+// isTooDeep knows the words in which both parsers give up, which is far beyond our own limit.
+func isTooDeep(cause string) bool { return strings.Contains(cause, "exceeded max depth") }
+
+func tooDeep(line int) error {
+	return syntaxError{line, fmt.Sprintf("this nests thousands deep, and the limit is %d; flatten it", maxDepth)}
+}
+
 func jsonError(err error, data []byte, line int) error {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		line += bytes.Count(data[:max(0, min(int(syntax.Offset), len(data))-1)], []byte("\n"))
+		if isTooDeep(syntax.Error()) {
+			return tooDeep(line)
+		}
 		return syntaxError{line, fmt.Sprintf("this is not valid JSON (%s); check the commas, quotes and brackets", syntax)}
 	}
 	line += bytes.Count(bytes.TrimRight(data, " \t\n"), []byte("\n"))

@@ -58,6 +58,9 @@ func yamlError(err error, text string, line int) error {
 		number, _ := strconv.Atoi(at[1])
 		line, cause = line+max(number-1, 0), cause[len(at[0]):]
 	}
+	if isTooDeep(cause) {
+		return tooDeep(line)
+	}
 	advice := `check the indentation near this line, and put quotes around any value that holds ": " or starts with a symbol`
 	switch {
 	case strings.HasPrefix(cause, "unknown anchor"):
