@@ -47,7 +47,7 @@ func isHTTPS(c echo.Context) bool { return c.Scheme() == "https" }
 
 // shell gathers what surrounds a page about a project. An empty slug stands for the first project, if there is one.
 func (p *Pages) shell(c echo.Context, slug string) (views.Shell, error) {
-	shell := views.Shell{URL: c.Request().URL.RequestURI(), Origin: c.Scheme() + "://" + c.Request().Host, User: userOf(c)}
+	shell := views.Shell{URL: c.Request().URL.RequestURI(), Origin: p.service.PublicURL(), User: userOf(c)}
 	projects, err := p.store.Projects(contextOf(c))
 	if err != nil {
 		return shell, err

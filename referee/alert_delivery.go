@@ -67,6 +67,7 @@ func (s *Service) deliverAlerts(ctx context.Context) error {
 			}
 			if failure != nil {
 				s.log.WarnContext(ctx, "an alert was not delivered", "project", delivery.Project, "channel", delivery.Medium, "problem", failure.Problem)
+				s.countFailure(ctx, delivery.Project, models.MetricAlertFailures, string(delivery.Medium))
 			}
 			ctx, cancel := uninterrupted(ctx)
 			defer cancel()

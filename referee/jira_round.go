@@ -164,6 +164,7 @@ func (r *round) end(ctx context.Context, cause error) error {
 		if failed.LockedOut {
 			pause = lockedOutPause
 		}
+		r.countFailure(ctx, r.contact.Project, models.MetricJiraFailures, "")
 		if r.contact.Problem != failed.Message {
 			r.log.WarnContext(ctx, "tickets are waiting for Jira", "project", r.contact.Project, "why", failed.Message)
 		}

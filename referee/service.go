@@ -92,6 +92,9 @@ func New(config Config) (*Service, error) {
 	}, nil
 }
 
+// PublicURL is where people reach the dashboard, with no slash at its end.
+func (s *Service) PublicURL() string { return s.publicURL }
+
 // FindingURL is the address of a finding's page.
 func (s *Service) FindingURL(id int64) string {
 	return s.publicURL + "/findings/" + strconv.FormatInt(id, 10)

@@ -52,6 +52,9 @@ func (s *Service) record(ctx context.Context, made try) error {
 		if err != nil {
 			return err
 		}
+		if err := countTry(ctx, tx, finding.Project, verdict); err != nil {
+			return err
+		}
 		unused, run.EvidenceFolder, run.Verdict = run.EvidenceFolder, made.evidenceFolder, &verdict
 		if verdict.Route == "" {
 			if _, obstacle := rebind(*finding, project.Project); obstacle != nil && !finding.JudgedAt.IsZero() {

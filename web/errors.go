@@ -37,12 +37,16 @@ func (s *server) answerError(err error, c echo.Context) {
 	}
 
 	write := writeErrorPage
-	if _, hasToken := bearerToken(request); hasToken || strings.HasPrefix(request.URL.Path, "/api/") || request.URL.Path == "/mcp" {
+	if _, hasToken := bearerToken(request); hasToken || isForPrograms(request.URL.Path) {
 		write = writeProblem
 	}
 	if err := write(c, problem); err != nil {
 		s.Logger.Debug("an error could not be answered", "error", err)
 	}
+}
+
+func isForPrograms(path string) bool {
+	return strings.HasPrefix(path, "/api/") || path == "/mcp" || path == "/metrics"
 }
 
 // describe says as much of an error as is fit for users.

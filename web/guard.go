@@ -28,6 +28,11 @@ func (s *server) guard(who audience) echo.MiddlewareFunc {
 			}
 			ctx := access.WithPrincipal(c.Request().Context(), principal)
 			c.SetRequest(c.Request().WithContext(ctx))
+			if token, ok := bearerToken(c.Request()); ok && who.tokens {
+				if err := s.rates.take(token, s.TokenRate); err != nil {
+					return err
+				}
+			}
 			if err := checkRole(principal, who.permission); err != nil {
 				return err
 			}

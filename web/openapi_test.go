@@ -85,7 +85,7 @@ func TestOpenAPIDescribesEveryRouteAndItsReplies(t *testing.T) {
 	server.Token(t, models.RoleLead, "").Do(t, http.MethodPost, "/api/v1/findings/"+newFinding("RRR")+"/decision", `{"decision": "wont_fix"}`) // For the memory.
 
 	document := webtest.Decode[describedAPI](t, server.Nobody().Get(t, "/api/v1/openapi.json"), http.StatusOK)
-	rows := slices.DeleteFunc(web.Rows(web.Config{}), func(row web.Row) bool { return !strings.HasPrefix(row.Path, "/api/") })
+	rows := slices.DeleteFunc(web.Rows(web.Config{}), func(row web.Row) bool { return !strings.HasPrefix(row.Path, "/api/") && row.Path != "/metrics" })
 	// The changes come first, so that the lists have something in them.
 	slices.SortStableFunc(rows, func(a, b web.Row) int { return strings.Compare(b.Method, a.Method) })
 	lead, queries, ids := server.Token(t, models.RoleLead, ""), map[string]bool{}, map[string]bool{"": true}

@@ -25,7 +25,7 @@ func (s *server) openAPI(v1 *api.API) echo.HandlerFunc {
 	describe := sync.OnceValues(func() ([]byte, error) {
 		var routes []api.Route
 		for _, row := range s.routes() {
-			if strings.HasPrefix(row.path, "/api/v1/") {
+			if strings.HasPrefix(row.path, "/api/v1/") || row.path == "/metrics" {
 				routes = append(routes, api.Route{Method: row.method, Path: row.path, Permission: row.who.permission})
 			}
 		}

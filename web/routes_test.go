@@ -47,7 +47,7 @@ func TestEveryRouteAsEveryone(t *testing.T) {
 				}
 				return
 			}
-			forPrograms := row.Path == "/mcp" || strings.HasPrefix(row.Path, "/api/") || strings.Contains(row.Path, "/evidence/")
+			forPrograms := row.Path == "/mcp" || row.Path == "/metrics" || strings.HasPrefix(row.Path, "/api/") || strings.Contains(row.Path, "/evidence/")
 			stranger := sentToSignIn
 			if forPrograms {
 				stranger = "401"
@@ -77,7 +77,7 @@ func TestEveryRouteAsEveryone(t *testing.T) {
 			}
 			outsider := server.Token(t, models.RoleLead, "other")
 			switch {
-			case !forPrograms, row.Path == "/mcp": // Its tools check the project.
+			case !forPrograms, row.Path == "/mcp", row.Path == "/metrics": // They keep to the token's project themselves.
 			case strings.Contains(row.Path, ":id"):
 				want("another project's lead", outsider, "404")
 			default:

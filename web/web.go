@@ -21,16 +21,19 @@ type Config struct {
 	Access  *access.Service
 	// PublicURL is the origin at which users reach the server, such as https://referee.shop.example.
 	PublicURL string
+	// TokenRate is the number of requests a second that each token may make. Zero is no limit.
+	TokenRate int
 	Logger    *slog.Logger
 }
 
 type server struct {
 	Config
+	rates tokenRates
 }
 
 // New returns the handler of every route.
 func New(config Config) (http.Handler, error) {
-	s := &server{config}
+	s := &server{Config: config}
 	origins := http.NewCrossOriginProtection()
 	// A proxy may pass on a Host other than the one that the browser used.
 	if err := origins.AddTrustedOrigin(models.Origin(config.PublicURL)); err != nil {

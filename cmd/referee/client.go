@@ -54,8 +54,7 @@ func call[Answer any](ctx context.Context, c client, method, path string, body [
 	if err != nil {
 		return answer, err
 	}
-	request.Header.Set("Authorization", "Bearer "+c.token)
-	transport := http.Client{Timeout: requestTimeout, CheckRedirect: refuseRedirect}
+	transport := http.Client{Transport: bearer(c.token), Timeout: requestTimeout, CheckRedirect: refuseRedirect}
 	response, err := transport.Do(request)
 	if failed, ok := errors.AsType[*url.Error](err); ok {
 		return answer, fmt.Errorf("cannot reach %s (%w); start 'referee serve', or set REFEREE_URL", c.url, failed.Err)

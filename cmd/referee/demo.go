@@ -44,7 +44,7 @@ on loopback, or free ones if those are taken. A second start on the same data fo
 		settings.data += "-demo"
 	}
 	all.Lookup("data").DefValue = settings.data
-	settings.logLevel, settings.drain, settings.adopt = slog.LevelWarn, 0, true
+	settings.log.level, settings.drain, settings.adopt = slog.LevelWarn, 0, true
 	for _, name := range []string{"listen", "data"} {
 		command.Flags().AddFlag(all.Lookup(name))
 	}

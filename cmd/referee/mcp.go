@@ -83,15 +83,6 @@ func (c client) connect(ctx context.Context) (*mcp.ClientSession, error) {
 	return session, nil
 }
 
-// bearer sends a token with each request.
-type bearer string
-
-func (token bearer) RoundTrip(request *http.Request) (*http.Response, error) {
-	request = request.Clone(request.Context())
-	request.Header.Set("Authorization", "Bearer "+string(token))
-	return http.DefaultTransport.RoundTrip(request)
-}
-
 type unclosed struct{ io.Writer }
 
 func (unclosed) Close() error { return nil }

@@ -12,5 +12,6 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(checkCommand(), reviewCommand(), serveCommand(), workerCommand(), demoCommand(), tokenCommand(), passwordCommand(), applyCommand(), submitCommand())
 	root.AddCommand(scanCommand(), validateCommand(), schemaCommand(), mcpCommand())
 	root.AddCommand(importCommand(), exportCommand())
+	root.AddCommand(doctorCommand(), backupCommand(), restoreCommand())
 	return root
 }

@@ -49,7 +49,7 @@ func openServer(ctx context.Context, settings serverSettings, logs io.Writer) (*
 	if err := settings.check(); err != nil {
 		return nil, err
 	}
-	s := &server{logger: slog.New(slog.NewTextHandler(logs, &slog.HandlerOptions{Level: settings.logLevel}))}
+	s := &server{logger: settings.log.logger(logs)}
 	if err := s.open(ctx, settings); err != nil {
 		return nil, errors.Join(err, s.close())
 	}
@@ -82,7 +82,9 @@ func (s *server) open(ctx context.Context, settings serverSettings) (err error) 
 		return err
 	}
 	s.access = access.New(s.db.Store).WithProvider(settings.oidc, s.url)
-	s.handler, err = web.New(web.Config{Store: s.db.Store, Service: s.service, Access: s.access, PublicURL: s.url, Logger: s.logger})
+	s.handler, err = web.New(web.Config{
+		Store: s.db.Store, Service: s.service, Access: s.access, PublicURL: s.url, TokenRate: settings.tokenRate, Logger: s.logger,
+	})
 	return err
 }
 

@@ -28,6 +28,7 @@ type serverSettings struct {
 	replaySettings
 	listen, publicURL string
 	evidenceDays      int
+	tokenRate         int
 	adopt             bool
 	oidc              access.ProviderConfig
 	smtpURL, smtpFrom string
@@ -43,6 +44,7 @@ func (s *serverSettings) declare(flags *pflag.FlagSet) {
 	flags.StringVar(&s.listen, "listen", defaultListen, "listen on `HOST:PORT`; port 0 picks a free one")
 	flags.StringVar(&s.publicURL, "public-url", "", "the `URL` at which users reach the server, if not the one it listens on")
 	flags.IntVar(&s.evidenceDays, "evidence-days", 30, "remove the evidence of rejected and suspect findings after `N` days; 0 never does")
+	flags.IntVar(&s.tokenRate, "token-rate", 500, "let each token make `N` requests a second; 0 sets no limit")
 	flags.BoolVar(&s.adopt, "adopt", false, "use this key and evidence store from now on, though the database was used with others")
 	flags.StringVar(&s.oidc.Issuer, "oidc-issuer", "", "also sign people in through the OpenID Connect provider at this `URL`")
 	flags.StringVar(&s.oidc.ClientID, "oidc-client-id", "", "the client `ID` that the provider issued")
@@ -91,6 +93,9 @@ func (s serverSettings) check() error {
 	faults := append(s.faults(), s.oidc.Faults()...)
 	if s.evidenceDays < 0 || s.evidenceDays > 36500 {
 		faults = append(faults, models.Fault{Field: "--evidence-days", Message: "give up to 36500 days, or 0 to keep evidence for ever"})
+	}
+	if s.tokenRate < 0 {
+		faults = append(faults, models.Fault{Field: "--token-rate", Message: "give a number of requests a second, or 0 for no limit"})
 	}
 	// An empty address would listen on every interface.
 	if !strings.Contains(s.listen, ":") {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"log/slog"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -20,10 +19,10 @@ import (
 // replaySettings are those that serve and worker share.
 type replaySettings struct {
 	storageSettings
-	bucket   evidence.BucketConfig
-	workers  int
-	drain    time.Duration
-	logLevel slog.Level
+	bucket  evidence.BucketConfig
+	workers int
+	drain   time.Duration
+	log     logSettings
 }
 
 func (s *replaySettings) declare(flags *pflag.FlagSet) {
@@ -34,7 +33,7 @@ func (s *replaySettings) declare(flags *pflag.FlagSet) {
 	flags.StringVar(&s.bucket.Region, "s3-region", "", "the bucket's `REGION`, if the storage does not tell it")
 	flags.IntVar(&s.workers, "workers", min(max(runtime.NumCPU(), 2), 8), "make `N` attempts at once; a server with 0 replays nothing, and needs no browser")
 	flags.DurationVar(&s.drain, "drain", 20*time.Second, "when stopping, give the replays under way this much `TIME` to end")
-	flags.TextVar(&s.logLevel, "log-level", slog.LevelInfo, "log from this `LEVEL` up: debug, info, warn or error")
+	s.log.declare(flags)
 }
 
 func (s replaySettings) faults() []models.Fault {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 
 	"github.com/spf13/cobra"
 
@@ -47,7 +46,7 @@ func runWorker(ctx context.Context, settings replaySettings, stdout, logs io.Wri
 	if err := checkWorkerSettings(settings); err != nil {
 		return err
 	}
-	logger := slog.New(slog.NewTextHandler(logs, &slog.HandlerOptions{Level: settings.logLevel}))
+	logger := settings.log.logger(logs)
 	pool, err := settings.openBrowsers()
 	if err != nil {
 		return err

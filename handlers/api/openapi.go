@@ -52,6 +52,7 @@ type openAPIOperation struct {
 type openAPIBody struct {
 	Description string                  `json:"description,omitempty"`
 	Required    bool                    `json:"required,omitempty"`
+	Headers     map[string]openAPIMedia `json:"headers,omitempty"`
 	Content     map[string]openAPIMedia `json:"content"`
 }
 
@@ -92,10 +93,16 @@ func (a *API) OpenAPI(routes []Route) ([]byte, error) {
 }
 
 func (o operation) at(route Route, types *typeSchemas) openAPIOperation {
+	problem := map[string]openAPIMedia{"application/problem+json": {Schema: types.of(typeOf[models.Problem]())}}
 	written := openAPIOperation{ID: o.id, Summary: o.summary, Security: []map[string][]string{}, Responses: map[string]openAPIBody{
-		"default": {Description: "An error", Content: map[string]openAPIMedia{"application/problem+json": {Schema: types.of(typeOf[models.Problem]())}}},
+		"default": {Description: "An error", Content: problem},
 	}}
 	if route.Permission != "" {
+		written.Responses[strconv.Itoa(http.StatusTooManyRequests)] = openAPIBody{
+			Description: "The token is past its rate; Retry-After has the seconds to wait",
+			Headers:     map[string]openAPIMedia{"Retry-After": {Schema: &jsonschema.Schema{Type: "integer"}}},
+			Content:     problem,
+		}
 		written.Security = []map[string][]string{{"token": {}}}
 		written.Description = fmt.Sprintf("For the roles %s.", strings.Trim(strings.ReplaceAll(fmt.Sprint(route.Permission.Roles()), " ", ", "), "[]"))
 	}

@@ -23,7 +23,7 @@ type operation struct {
 	media []string
 }
 
-// operations has an entry for each route below /api/v1.
+// operations has an entry for each route below /api/v1, and for the metrics.
 func operations() map[string]operation {
 	ok, created, accepted := []int{http.StatusOK}, []int{http.StatusCreated}, []int{http.StatusAccepted}
 	text, finding := &jsonschema.Schema{Type: "string"}, typeOf[models.Finding]()
@@ -37,6 +37,7 @@ func operations() map[string]operation {
 	}
 	return map[string]operation{
 		"GET /openapi.json": {id: "getOpenAPI", summary: "Read this document", statuses: ok, media: []string{"application/json"}},
+		"GET /metrics":      {id: "getMetrics", summary: "Read the metrics, in Prometheus's format", statuses: ok, media: []string{"text/plain"}},
 
 		"PUT /projects/:slug": {
 			id: "putProject", summary: "Create a project, or replace its settings",

@@ -1,0 +1,98 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"referee/cmd/referee/report"
+	"referee/models"
+)
+
+func doctorCommand() *cobra.Command {
+	var settings replaySettings
+	command := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check the browser, the database, the evidence store, the sites and Jira",
+		Long: `Check the browser, the database, the evidence store, and each project's site and Jira, and say how to mend what fails.
+
+Run it as the server's user, with the server's settings. The server may be running or not.
+It exits with 1 if a check fails.`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			if err := badSettings(settings.faults()); err != nil {
+				return err
+			}
+			d := &doctor{settings: settings, out: command.OutOrStdout()}
+			return d.examine(command.Context())
+		},
+	}
+	declareWithVariables(command, settings.declare)
+	// It takes a worker's command line as it is, though these mean nothing to it.
+	for _, name := range []string{"drain", "log-level", "log-format"} {
+		command.Flags().Lookup(name).Hidden = true
+	}
+	return command
+}
+
+// doctor prints each check as it ends, since some take a while.
+type doctor struct {
+	settings replaySettings
+	out      io.Writer
+	failures int
+}
+
+func (d *doctor) examine(ctx context.Context) error {
+	if d.settings.workers == 0 {
+		d.say("skipped", "browser", "with --workers 0 none is needed")
+	} else {
+		d.check(ctx, "browser", checkBrowser)
+	}
+	if err := d.examineData(ctx); err != nil {
+		return err
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if d.failures > 0 {
+		return fmt.Errorf("%d of the checks failed", d.failures)
+	}
+	return nil
+}
+
+// check reports whether it passed. An error must say how to mend it.
+func (d *doctor) check(ctx context.Context, subject string, try func(context.Context) (found string, err error)) bool {
+	found, err := try(ctx)
+	switch {
+	case ctx.Err() != nil:
+	case err != nil:
+		d.failures++
+		d.say("FAILED", subject, err.Error())
+	default:
+		d.say("ok", subject, found)
+	}
+	return err == nil
+}
+
+func (d *doctor) say(result, subject, text string) {
+	fmt.Fprintf(d.out, "%-8s %-9s %s\n", result, subject, report.Plain(text))
+}
+
+// sumUpJira puts the lines of a connection test into one, which leaves out those that passed but for the first.
+func sumUpJira(slug string, checks []models.JiraCheck) (string, error) {
+	var texts []string
+	for i, check := range checks {
+		if i == 0 || check.Result != models.CheckPassed {
+			texts = append(texts, check.Text)
+		}
+	}
+	text := slug + ": " + strings.Join(texts, "; ")
+	if slices.ContainsFunc(checks, func(check models.JiraCheck) bool { return check.Result == models.CheckFailed }) {
+		return "", fmt.Errorf("%s. Mend it in Jira, or on the Jira tab of the project's settings", strings.TrimSuffix(text, "."))
+	}
+	return text, nil
+}
