@@ -64,7 +64,7 @@ func Launch(ctx context.Context, binary string) (*Browser, error) {
 	version, err := proto.BrowserGetVersion{}.Call(b.root(ctx))
 	if err != nil {
 		b.Close()
-		return nil, fmt.Errorf("%s did not start: %s", binary, cmp.Or(started.output.String(), err.Error()))
+		return nil, fmt.Errorf("%s did not start: %s", binary, cmp.Or(started.output.cause(), err.Error()))
 	}
 	b.UserAgent = strings.Replace(version.UserAgent, "HeadlessChrome", "Chrome", 1)
 	return b, nil

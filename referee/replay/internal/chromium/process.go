@@ -122,15 +122,24 @@ func (l *lastLine) Write(output []byte) (int, error) {
 	defer l.mu.Unlock()
 	for line := range bytes.Lines(output) {
 		// A stack trace follows a fatal line, and says less.
-		if line = bytes.TrimSpace(line); len(line) > 0 && !strings.Contains(l.line, "FATAL") {
+		if line = bytes.TrimSpace(line); len(line) > 0 && !strings.Contains(l.line, "FATAL") && !lacksSandbox(l.line) {
 			l.line = string(line[:min(len(line), 400)])
 		}
 	}
 	return len(output), nil
 }
 
-func (l *lastLine) String() string {
+// cause replaces Chromium's advice on its sandbox, which is long, ends in turning it off, and leaves out containers.
+func (l *lastLine) cause() string {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if lacksSandbox(l.line) {
+		return "its sandbox needs user namespaces, which are forbidden here. In Docker, add --security-opt seccomp=scripts/release/seccomp.json; " +
+			"on Debian, install chromium-sandbox; on Ubuntu, install Google Chrome and set REFEREE_BROWSER=google-chrome (see docs/installing.md)"
+	}
 	return l.line
+}
+
+func lacksSandbox(line string) bool {
+	return strings.Contains(line, "No usable sandbox") || strings.Contains(line, "Failed to move to new namespace")
 }
