@@ -1,6 +1,6 @@
 # Each target's "##" comment is its line in `make help`.
 .DEFAULT_GOAL := help
-.PHONY: help demo test test-node lint build generate gauntlet eval bench bench-replay screenshots deps node-deps
+.PHONY: help demo test test-node lint build generate gauntlet eval bench bench-replay screenshots dist deps node-deps
 
 GAUNTLET ?= ../shared/gauntlet
 
@@ -43,6 +43,9 @@ bench-replay: deps node-deps build ## Measure replays against Playwright Test, a
 screenshots: deps ## Run the demo, and save the README's two pictures of it in docs/images/
 	mkdir -p docs/images
 	go test -tags screenshots -count 1 -run '^TestScreenshots$$' ./cmd/referee
+
+dist: ## Build the archives and Debian packages in dist/ (PLATFORMS="linux/amd64 ...", VERSION=1.2.0)
+	scripts/release/dist.sh $(PLATFORMS)
 
 deps: ## Install what is missing of Chromium, fonts and PostgreSQL's binaries
 	@scripts/install-deps.sh
