@@ -5,6 +5,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"referee/handlers"
 	"referee/models"
 )
 
@@ -37,19 +38,6 @@ func tokensAndPeople(permission models.Permission) audience {
 }
 
 func (s *server) routes() []route {
-	return slices.Concat(
-		s.healthRoutes(),
-		s.evidenceRoutes(),
-		s.apiRoutes(),
-		s.pageRoutes(),
-		s.adminRoutes(),
-		s.tuningRoutes(),
-		s.checkingRoutes(),
-		s.jiraRoutes(),
-		s.gateRoutes(),
-		s.gradingRoutes(),
-		s.scanRoutes(),
-		s.convertRoutes(),
-		s.agentRoutes(),
-	)
+	pages := handlers.New(s.Service, s.Store, s.Access)
+	return slices.Concat(s.healthRoutes(), s.evidenceRoutes(), s.apiRoutes(), pageRoutes(pages), tuningRoutes(pages), adminRoutes(pages))
 }

@@ -9,8 +9,7 @@ import (
 	"referee/views"
 )
 
-func (s *server) adminRoutes() []route {
-	pages := handlers.New(s.Service, s.Store, s.Access)
+func adminRoutes(pages *handlers.Pages) []route {
 	readers, leads := people(models.PermRead), people(models.PermManage)
 	return []route{
 		{http.MethodGet, "/sign-in/oidc", anyone(), pages.StartProviderSignIn},

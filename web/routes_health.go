@@ -7,7 +7,6 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"referee/handlers/api"
 	"referee/models"
 )
 
@@ -17,7 +16,6 @@ func (s *server) healthRoutes() []route {
 	return []route{
 		{http.MethodGet, "/healthz", anyone(), alive},
 		{http.MethodGet, "/readyz", anyone(), s.ready},
-		{http.MethodGet, "/metrics", tokensAndPeople(models.PermRead), api.New(s.Service, s.Store, s.PublicURL).Metrics},
 	}
 }
 

@@ -10,9 +10,9 @@ import (
 	"referee/static"
 )
 
-func (s *server) pageRoutes() []route {
-	pages := handlers.New(s.Service, s.Store, s.Access)
+func pageRoutes(pages *handlers.Pages) []route {
 	readers, deciders := people(models.PermRead), people(models.PermDecide)
+	submitters, leads := people(models.PermSubmit), people(models.PermManage)
 	return []route{
 		{http.MethodGet, static.Prefix + "*", anyone(), echo.WrapHandler(static.Handler())},
 
@@ -39,5 +39,29 @@ func (s *server) pageRoutes() []route {
 		{http.MethodPost, "/findings/:id/replay", people(models.PermReplay), pages.ReplayAgain},
 		{http.MethodPost, "/projects/:slug/decision", deciders, pages.DecideSelected},
 		{http.MethodPost, "/projects/:slug/undo", deciders, pages.Undo},
+
+		{http.MethodGet, "/projects/:slug/alerts", readers, pages.Alerts},
+		{http.MethodPost, "/projects/:slug/alerts/:alert/acknowledge", deciders, pages.Acknowledge},
+
+		{http.MethodPost, "/findings/:id/merge", deciders, pages.Merge},
+		{http.MethodPost, "/findings/:id/split", deciders, pages.Split},
+		{http.MethodGet, "/projects/:slug/memory", readers, pages.Memory},
+		{http.MethodPost, "/projects/:slug/memory/:entry/forget", leads, pages.Forget},
+
+		{http.MethodPost, "/findings/:id/promote", leads, pages.Promote},
+		{http.MethodGet, "/projects/:slug/samples", readers, pages.Samples},
+		{http.MethodPost, "/projects/:slug/samples", leads, pages.DrawSample},
+
+		{http.MethodPost, "/projects/:slug/scans", submitters, pages.RequestScan},
+		{http.MethodGet, "/projects/:slug/scans", readers, pages.Scans},
+
+		{http.MethodGet, "/projects/:slug/import", readers, pages.ImportForm},
+		{http.MethodPost, "/projects/:slug/import", submitters, pages.Import},
+		{http.MethodPost, "/projects/:slug/import/submit", submitters, pages.SubmitImported},
+		{http.MethodGet, "/findings/:id/playwright", readers, pages.PlaywrightTest},
+
+		{http.MethodGet, "/findings/:id/ticket", readers, pages.Ticket},
+		{http.MethodPost, "/findings/:id/ticket/link", deciders, pages.LinkTicket},
+		{http.MethodPost, "/findings/:id/ticket/retry", deciders, pages.RetryTicket},
 	}
 }

@@ -7,8 +7,7 @@ import (
 	"referee/models"
 )
 
-func (s *server) tuningRoutes() []route {
-	pages := handlers.New(s.Service, s.Store, s.Access)
+func tuningRoutes(pages *handlers.Pages) []route {
 	readers, leads := people(models.PermRead), people(models.PermManage)
 	return []route{
 		{http.MethodGet, "/projects/:slug/settings", readers, pages.Settings},
@@ -21,6 +20,11 @@ func (s *server) tuningRoutes() []route {
 		{http.MethodPost, "/projects/:slug/settings/review", leads, pages.SaveReview},
 		{http.MethodGet, "/projects/:slug/settings/scan", readers, pages.ScanSettings},
 		{http.MethodPost, "/projects/:slug/settings/scan", leads, pages.SaveScan},
+		{http.MethodGet, "/projects/:slug/settings/alerts", readers, pages.AlertSettings},
+		{http.MethodPost, "/projects/:slug/settings/alerts", leads, pages.SaveAlertSettings},
+		{http.MethodPost, "/projects/:slug/settings/alerts/test", leads, pages.SendTest},
+		{http.MethodGet, "/projects/:slug/settings/jira", readers, pages.JiraSettings},
+		{http.MethodPost, "/projects/:slug/settings/jira", leads, pages.SaveJiraSettings},
 		{http.MethodGet, "/projects/:slug/settings/file", readers, pages.FileSettings},
 		{http.MethodPost, "/projects/:slug/settings/file", leads, pages.SaveFile},
 		{http.MethodGet, "/projects/:slug/settings/download", readers, pages.DownloadProject},
