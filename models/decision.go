@@ -53,9 +53,3 @@ type ConditionRecord struct {
 	Record
 	LastDecidedAt time.Time `json:"last_decided_at"`
 }
-
-// SourceRecord counts every standing decision on the findings of one source, whatever their rules.
-type SourceRecord struct {
-	Source string `json:"source"`
-	Record
-}

@@ -109,11 +109,10 @@ type FindingRow struct {
 	// Path and Screenshot are those of the attempt that is shown.
 	Path       string
 	Screenshot string
-	// Choice is empty while no decision stands, and TicketStatus while there is no ticket.
-	Choice       Choice
-	TicketKey    string
-	TicketStatus string
-	CreatedAt    time.Time
+	// Choice is empty while no decision stands, and TicketKey until Jira has a ticket.
+	Choice    Choice
+	TicketKey string
+	CreatedAt time.Time
 }
 
 // FindingQuery asks for one page of a project's findings, newest first.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"referee/models"
 	"referee/referee/refereetest"
@@ -57,9 +58,13 @@ func TestWhatCountsForTheRuleAndWhatOnlyForTheSource(t *testing.T) {
 		equal(t, name, decided.After.Record != decided.Before.Record, c.counts)
 	}
 	equal(t, "rule", standing(t, h, universal).Record, models.Record{Confirmed: 1, FalsePositive: 1})
-	sources, err := h.Store.SourceRecords(t.Context(), refereetest.Project)
+	tallies, err := h.Store.Tallies(t.Context(), refereetest.Project, time.Time{})
 	ok(t, err)
-	equal(t, "sources", sources, []models.SourceRecord{{Source: "agent", Record: models.Record{Confirmed: 2, FalsePositive: 2, WontFix: 1}}})
+	sources := map[string]models.Record{}
+	for _, tally := range tallies {
+		sources[tally.Source] = sources[tally.Source].Add(tally.Choice, tally.Count)
+	}
+	equal(t, "sources", sources, map[string]models.Record{"agent": {Confirmed: 2, FalsePositive: 2, WontFix: 1}})
 }
 
 func TestRecordsAreKeptPerProjectAndPerAgent(t *testing.T) {

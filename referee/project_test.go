@@ -164,7 +164,7 @@ func TestEveryChangeIsAVersionAndNoneIsLost(t *testing.T) {
 	_, err = h.Service.ApplyProject(t.Context(), "Not a slug", models.NewProject(refereetest.BaseURL), "lead")
 	refused(t, err, models.ErrInvalid)
 
-	versions, err := h.Store.ProjectVersions(t.Context(), refereetest.Project)
+	versions, err := h.Service.ProjectHistory(t.Context(), refereetest.Project, 7, 10)
 	ok(t, err)
 	authors := map[string]bool{}
 	for i, version := range versions {
@@ -175,5 +175,5 @@ func TestEveryChangeIsAVersionAndNoneIsLost(t *testing.T) {
 	equal(t, "authors", len(authors), 7)
 	current, err := h.Store.Projects(t.Context())
 	ok(t, err)
-	equal(t, "current projects", current, versions[:1])
+	equal(t, "current projects", current, []models.ProjectVersion{versions[0].ProjectVersion})
 }

@@ -41,7 +41,7 @@ func (s *Store) FindingRows(ctx context.Context, query models.FindingQuery) (mod
 	rows := s.db.WithContext(ctx).Table("findings f").Joins(joinDecision).Joins(joinTicket).Select(`
 		f.id, f.state, f.title, f.rule, f.oracle, f.source, f.route, f.reason, f.outcome, f.grade, f.critical, f.spot_check,
 		f.urgency, f.k, f.n, f.marks, f.score, f.seen, f.path, f.screenshot, f.created_at,
-		d.choice, t.key AS ticket_key, t.status AS ticket_status, ` + selectReplaying + `,
+		d.choice, t.key AS ticket_key, ` + selectReplaying + `,
 		(SELECT string_agg(left(result, 1), '') FROM runs r, json_array_elements_text(r.progress) result
 			WHERE r.finding_id = f.id AND r.finished_at IS NULL AND json_typeof(r.progress) = 'array') AS progress`)
 	page, err := findingPage(ctx, s, rows, query, func(row listedRow) position { return position{row.Urgency, row.ID} })

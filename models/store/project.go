@@ -69,11 +69,6 @@ func (s *Store) Projects(ctx context.Context) ([]models.ProjectVersion, error) {
 	return scanProjects(s.currentProjects(ctx).Order("slug"))
 }
 
-// ProjectVersions returns every version of a project, newest first.
-func (s *Store) ProjectVersions(ctx context.Context, slug string) ([]models.ProjectVersion, error) {
-	return scanProjects(s.db.WithContext(ctx).Table("project_versions").Where("slug = ?", plain(slug)).Order("version DESC"))
-}
-
 func (s *Store) currentProjects(ctx context.Context) *gorm.DB {
 	return s.db.WithContext(ctx).Table("project_versions").Select("*").Joins("JOIN projects USING (slug, version)")
 }
@@ -84,4 +79,17 @@ func scanProjects(query *gorm.DB) ([]models.ProjectVersion, error) {
 		return nil, fmt.Errorf("listing projects: %w", err)
 	}
 	return modelsOf(rows), nil
+}
+
+// SealedProjectVersion is SealedProject for any version of the project.
+func (s *Store) SealedProjectVersion(ctx context.Context, slug string, version int) (models.ProjectVersion, []byte, error) {
+	var rows []projectVersionRow
+	err := s.db.WithContext(ctx).Table("project_versions").Where("slug = ? AND version = ?", plain(slug), version).Scan(&rows).Error
+	if err != nil {
+		return models.ProjectVersion{}, nil, fmt.Errorf("reading a version of a project: %w", err)
+	}
+	if len(rows) == 0 {
+		return models.ProjectVersion{}, nil, models.Errorf(models.ErrNotFound, "the settings have no version %d", version)
+	}
+	return rows[0].model(), rows[0].Sealed, nil
 }

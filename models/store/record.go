@@ -8,9 +8,6 @@ import (
 )
 
 const (
-	selectRecord = `count(*) FILTER (WHERE choice = 'approve') AS confirmed,
-		count(*) FILTER (WHERE choice = 'false_positive') AS false_positive,
-		count(*) FILTER (WHERE choice = 'wont_fix') AS wont_fix`
 	fromStanding = " FROM decisions WHERE project = ? AND undone_at IS NULL"
 	ofRecord     = "rule = ? AND md5(condition) = md5(?)"
 )
@@ -54,17 +51,6 @@ func (s *Store) Records(ctx context.Context, project string) (map[string][]model
 	return records, nil
 }
 
-// SourceRecords returns the record of each source that has one, by name.
-func (s *Store) SourceRecords(ctx context.Context, project string) ([]models.SourceRecord, error) {
-	var records []models.SourceRecord
-	err := s.db.WithContext(ctx).Raw("SELECT source, "+selectRecord+fromStanding+" GROUP BY source ORDER BY source", plain(project)).
-		Scan(&records).Error
-	if err != nil {
-		return nil, fmt.Errorf("reading the records of sources: %w", err)
-	}
-	return records, nil
-}
-
 // AgentRules returns the IDs of the agent:SOURCE rules that a project's findings were judged by, in order.
 func (s *Store) AgentRules(ctx context.Context, project string) ([]string, error) {
 	var ids []string
@@ -76,6 +62,15 @@ func (s *Store) AgentRules(ctx context.Context, project string) ([]string, error
 		) SELECT rule FROM seen WHERE rule <> '' ORDER BY rule`, plain(project)).Scan(&ids).Error
 	if err != nil {
 		return nil, fmt.Errorf("listing the rules of agents: %w", err)
+	}
+	return ids, nil
+}
+
+// RulesInUse returns the IDs of the rules that a project has had findings of.
+func (s *Store) RulesInUse(ctx context.Context, project string) ([]string, error) {
+	var ids []string
+	if err := s.db.WithContext(ctx).Raw("SELECT DISTINCT rule FROM finding_counts WHERE project = ? ORDER BY rule", plain(project)).Scan(&ids).Error; err != nil {
+		return nil, fmt.Errorf("listing the rules in use: %w", err)
 	}
 	return ids, nil
 }

@@ -66,3 +66,8 @@ func Decode[Answer any](t testing.TB, response Response, status int) (answer Ans
 	}
 	return answer
 }
+
+// WithCookie returns a client that also sends a cookie, written as NAME=VALUE.
+func (c Client) WithCookie(cookie string) Client {
+	return c.With("Cookie", c.header.Get("Cookie")+"; "+cookie)
+}
