@@ -120,6 +120,10 @@ func (d *demo) applyProject(ctx context.Context) error {
 		return err
 	}
 	_, err = d.service.ChangeProject(ctx, demoProject, demoActor, func(stored *models.Project) {
+		if stored.BaseURL != project.BaseURL {
+			// Stored secrets never follow an address, so the shop's own account is given again.
+			stored.Accounts = project.Accounts
+		}
 		stored.BaseURL, stored.ThirdParty = project.BaseURL, project.ThirdParty
 	})
 	if models.KindOf(err) == models.ErrNotFound {
