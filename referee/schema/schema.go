@@ -9,8 +9,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/goccy/go-yaml"
 	"github.com/google/jsonschema-go/jsonschema"
+	"go.yaml.in/yaml/v3"
 )
 
 var (
@@ -44,7 +44,7 @@ func Of(format Format) (*jsonschema.Schema, error) {
 // Definitions returns the definition of a format and all that it refers to, by name. References start with prefix.
 func Definitions(format Format, prefix string) (map[string]*jsonschema.Schema, error) {
 	var all map[string]*jsonschema.Schema
-	data, err := yaml.YAMLToJSON([]byte(bundleSource + projectSource))
+	data, err := asJSON([]byte(bundleSource + projectSource))
 	if err == nil {
 		err = json.Unmarshal(data, &all)
 	}
@@ -73,4 +73,13 @@ func Definitions(format Format, prefix string) (map[string]*jsonschema.Schema, e
 	}
 	complete(all[string(format)])
 	return used, nil
+}
+
+// asJSON is needed because a schema can only be read from JSON.
+func asJSON(source []byte) ([]byte, error) {
+	var document any
+	if err := yaml.Unmarshal(source, &document); err != nil {
+		return nil, err
+	}
+	return json.Marshal(document)
 }

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/goccy/go-yaml"
 	"github.com/google/jsonschema-go/jsonschema"
+	"go.yaml.in/yaml/v3"
 
 	"referee/docs/examples"
 	"referee/models"
@@ -142,7 +142,7 @@ func validatorOf(format schema.Format) validator {
 
 func (v validator) check(file []byte) error {
 	var document any
-	if err := json.Unmarshal(must(yaml.YAMLToJSON(file)), &document); err != nil {
+	if err := yaml.Unmarshal(file, &document); err != nil {
 		return err
 	}
 	return v.Validate(document)
