@@ -86,7 +86,7 @@ linters:
         api:
           files: ["${config-path}/handlers/api/**", "!$test"]
           list-mode: lax
-          allow: [referee/models$, referee/models/store$, referee/referee$, referee/referee/access$, referee/referee/schema$]
+          allow: [referee/models$, referee/models/store$, referee/referee$, referee/referee/access$, referee/referee/review$, referee/referee/schema$]
           deny: *project
         web:
           files: ["${config-path}/web/*.go", "!$test"]
@@ -106,6 +106,8 @@ linters:
           files: [$all, "!$test", "!${config-path}/**test/**", "!${config-path}/models/store/**"]
           deny:
             - {pkg: gorm.io/, desc: queries belong in models/store}
+    misspell:
+      ignore-rules: [descripton] # Tests misspell keys on purpose.
     errcheck:
       # A failed write to a terminal has nowhere to be reported.
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]

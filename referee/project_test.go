@@ -2,6 +2,7 @@ package referee_test
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -50,7 +51,7 @@ func replayedWith(t *testing.T, h *refereetest.Harness) models.Project {
 		given <- c.Project
 		return refereetest.Run("HHH")
 	})
-	h.Judged(t, refereetest.Bundle("Needs the secrets", universal))
+	h.Judged(t, refereetest.Bundle("Needs the secrets, and repeats nothing: "+rand.Text(), universal))
 	return <-given
 }
 

@@ -124,6 +124,19 @@ func TestAnAgentReportsOverMCP(t *testing.T) {
 	}
 }
 
+func TestMCPTakesCodeReviewFindings(t *testing.T) {
+	server, _, token := agentServer(t)
+	const findings = `{"project": "shop", "findings": [{"title": "SQL from strings", "path": "store.go", "line": 3,
+		"snippet": "db.Query(query + id)", "pattern": "sql-concatenation", "factors": ["validated-elsewhere"]}]}`
+	reviewer := overHTTP(t, server.URL, token(models.RoleAgent, "shop"))
+	reviewer.call("submit_review", findings, `"band":"MEDIUM"`, "0.75")
+	reviewer.call("submit_review", strings.Replace(findings, "concatenation", "concatination", 1), "refused", "sql-concatenation")
+	overHTTP(t, server.URL, token(models.RoleViewer, "")).call("submit_review", findings, "refused: the role viewer may not submit")
+	if counts, err := server.Store.CountFindings(t.Context(), "shop"); err != nil || counts[models.StateQueued] != 1 {
+		t.Errorf("the server has %v (%v), want one finding in the queue", counts, err)
+	}
+}
+
 func TestMCPKeepsATokenToItsRoleAndProject(t *testing.T) {
 	server, _, token := agentServer(t)
 	const bundle = `{"title": "It throws", "steps": ["goto /cart"], "rule": "no-js-error"}`
@@ -139,8 +152,8 @@ func TestMCPKeepsATokenToItsRoleAndProject(t *testing.T) {
 	viewer.call("submit_finding", `{"project": "shop", "bundle": `+bundle+`}`, "refused: the role viewer may not submit")
 
 	for tool, err := range overHTTP(t, server.URL, token(models.RoleLead, "")).Tools(t.Context(), nil) {
-		if err != nil || tool.Annotations.ReadOnlyHint == (tool.Name == "submit_finding") {
-			t.Errorf("only submit_finding may change anything: %+v, %v", tool, err)
+		if err != nil || tool.Annotations.ReadOnlyHint == strings.HasPrefix(tool.Name, "submit_") {
+			t.Errorf("only the tools that submit may change anything: %+v, %v", tool, err)
 		}
 	}
 

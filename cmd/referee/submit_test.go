@@ -71,7 +71,8 @@ func TestSubmitWaitsAndExitsAsCheckDoes(t *testing.T) {
 		{"EEE", exitUndecided, "the site is down"},
 	} {
 		replayer.Always(test.marks)
-		if got := runCommand(t, cartBundle, "submit", "shop", "-", "--wait"); got.code != test.code || !strings.Contains(got.stdout, test.says) {
+		unseen := strings.Replace(cartBundle, "/cart", "/cart/"+test.marks, 1)
+		if got := runCommand(t, unseen, "submit", "shop", "-", "--wait"); got.code != test.code || !strings.Contains(got.stdout, test.says) {
 			t.Errorf("%s gave %+v, want %d and %q", test.marks, got, test.code, test.says)
 		}
 	}
