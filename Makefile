@@ -1,11 +1,13 @@
 # Each target's "##" comment is its line in `make help`.
 .DEFAULT_GOAL := help
-.PHONY: help demo test test-node lint build generate gauntlet eval bench bench-replay screenshots dist deps node-deps
+.PHONY: help demo test test-node test-s3 chaos lint build generate gauntlet eval bench bench-replay screenshots dist deps node-deps
 
 GAUNTLET ?= ../shared/gauntlet
+# The tests that `make test` leaves to other targets.
+TEST_TAGS = node,s3,chaos,screenshots
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 demo: deps build ## Start Referee, a shop with real bugs, and findings about it (flags: ARGS="--listen ...")
 	@bin/referee demo $(ARGS)
@@ -17,9 +19,15 @@ test-node: deps node-deps ## Hold exported tests, traces and imported flows to P
 	go test -timeout 15m -tags node ./referee/condition ./referee/convert
 	go test -tags node -run TraceViewer ./referee/replay
 
+test-s3: deps ## Test the evidence bucket on SeaweedFS (installed with micromamba, or WEED=PATH)
+	WEED="$(or $(WEED),$$(scripts/weed.sh))" go test -tags s3 -run SeaweedFS ./referee/evidence
+
+chaos: deps build ## Judge 200 findings while workers, browsers, the server, PostgreSQL and the site are killed
+	go test -timeout 25m -tags chaos -count 1 -v ./scripts/chaos
+
 lint: ## Run go vet and golangci-lint, and check that generated code and go.mod are current
-	go vet ./...
-	scripts/golangci-lint.sh run ./...
+	go vet -tags $(TEST_TAGS) ./...
+	scripts/golangci-lint.sh run --build-tags $(TEST_TAGS) ./...
 	go tool templ generate -check -path views
 	go mod tidy -diff
 
