@@ -40,6 +40,9 @@ func openContradictions(ctx context.Context, tx *store.Store, finding *models.Fi
 			continue
 		}
 		opposed++
+		if err := tx.LockContradictions(ctx, finding.Project); err != nil {
+			return err
+		}
 		if other, err = tx.LockFinding(ctx, other.ID); err != nil {
 			return err
 		}

@@ -34,7 +34,7 @@ func (s *Service) withGates(ctx context.Context, id int64, work func(tx *store.S
 
 // enter takes a sound report in: as a further source of a finding that it repeats, or as a new finding.
 func enter(ctx context.Context, tx *store.Store, report Report, subject gate.Subject) (models.Finding, error) {
-	if err := tx.LockGates(ctx, report.Project); err != nil {
+	if err := tx.LockFingerprints(ctx, report.Project, append(subject.Claims(), subject.Repeat())...); err != nil {
 		return models.Finding{}, err
 	}
 	repeated, err := findRepeated(ctx, tx, report.Project, subject)
@@ -49,13 +49,13 @@ func enter(ctx context.Context, tx *store.Store, report Report, subject gate.Sub
 		err = openContradictions(ctx, tx, &finding, subject)
 	}
 	if err == nil {
-		err = fingerprintCheck(ctx, tx, finding, subject)
+		err = tx.AddFingerprints(ctx, finding, models.LikeCheck, checkPrints(subject)...)
 	}
 	return finding, err
 }
 
-func fingerprintCheck(ctx context.Context, tx *store.Store, finding models.Finding, subject gate.Subject) error {
-	return tx.SetFingerprints(ctx, finding, models.LikeCheck, append(subject.Claims(), subject.Question(), subject.Repeat(), subject.Way())...)
+func checkPrints(subject gate.Subject) []models.Fingerprint {
+	return append(subject.Claims(), subject.Question(), subject.Repeat(), subject.Way())
 }
 
 // passage is a finished run on its way through the gates that compare its finding with others.
@@ -149,5 +149,5 @@ func (p *passage) fingerprint(ctx context.Context) error {
 			return err
 		}
 	}
-	return fingerprintCheck(ctx, p.tx, *p.finding, subject)
+	return p.tx.SetFingerprints(ctx, *p.finding, models.LikeCheck, checkPrints(subject)...)
 }

@@ -94,6 +94,20 @@ func TestGateSimultaneousReportsAreOneFinding(t *testing.T) {
 	equal(t, "runs", g.runs.Load(), 1)
 }
 
+func TestGateSimultaneousClaimsStillMeet(t *testing.T) {
+	t.Parallel()
+	h, ids := refereetest.New(t, refereetest.NoWorkers), make([]int64, 24)
+	atOnce(len(ids), func(i int) {
+		// Each pair shares a page and nothing else: neither the condition nor the value.
+		bundle := freeOn("agent", "/"+strings.Repeat("a", i/2), float64(i))
+		bundle.Rule, bundle.Condition = "", fmt.Sprint("prices[0] > ", i)
+		ids[i] = h.Submit(t, bundle).ID
+	})
+	for _, id := range ids {
+		equal(t, fmt.Sprint("finding ", id, " contradicted"), gated{Harness: h}.stored(t, id).Contradicted, true)
+	}
+}
+
 func TestGateOneBrokenScriptOnManyPagesIsOneFinding(t *testing.T) {
 	g := newGated(t)
 	ids := make([]int64, 6)

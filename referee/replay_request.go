@@ -49,7 +49,8 @@ func startRun(ctx context.Context, tx *store.Store, finding *models.Finding, tri
 		return run, err
 	}
 	finding.Replaying = true
-	return run, enqueueTry(ctx, tx, run, time.Time{})
+	job := tryOf(finding.Project, run, time.Time{})
+	return run, tx.Enqueue(ctx, job.Args, job.InsertOpts)
 }
 
 // enqueueTry has the run tried at a time, or at once if that is zero.

@@ -37,8 +37,12 @@ func (s *Store) listed(ctx context.Context, db *gorm.DB, query models.FindingQue
 			found = append(found, row.ID)
 		}
 	}
-	if len(found) == wanted || len(window) < searchWindow {
-		return db.Where("f.id IN ?", found), nil
+	if len(found) < wanted && len(window) == searchWindow {
+		// OFFSET keeps the planner from going by the list's order after all.
+		matches := s.db.WithContext(ctx).Table("(SELECT * FROM findings WHERE words @@ (SELECT search_query(?)) OFFSET 0) f", search)
+		if err := from.of(matches, query).Limit(wanted).Pluck("f.id", &found).Error; err != nil {
+			return nil, fmt.Errorf("searching findings: %w", err)
+		}
 	}
-	return db.Where("f.id = ANY (ARRAY(SELECT id FROM findings WHERE words @@ (SELECT search_query(?))))", search), nil
+	return db.Where("f.id IN ?", found), nil
 }

@@ -10,12 +10,6 @@ import (
 // maxAlike bounds the findings that one fingerprint brings up, and with them the work of a gate.
 const maxAlike = 20
 
-// LockGates gives a transaction the sole right to compare a project's findings, so that two that arrive together
-// still meet. Whoever locks several findings takes it before the first.
-func (s *Store) LockGates(ctx context.Context, project string) error {
-	return s.lockName(ctx, "gate", project)
-}
-
 // AddFingerprints gives a finding fingerprints of a likeness, beside those that it has.
 func (s *Store) AddFingerprints(ctx context.Context, finding models.Finding, like models.Likeness, prints ...models.Fingerprint) error {
 	if len(prints) == 0 {
