@@ -1,6 +1,6 @@
 # Each target's "##" comment is its line in `make help`.
 .DEFAULT_GOAL := help
-.PHONY: help demo test test-node test-s3 chaos lint build generate gauntlet eval bench bench-replay screenshots dist deps node-deps
+.PHONY: help demo test test-node test-s3 chaos lint build generate gauntlet eval bench bench-replay bench-load screenshots dist deps node-deps
 
 GAUNTLET ?= ../shared/gauntlet
 # The tests that `make test` leaves to other targets.
@@ -43,10 +43,13 @@ gauntlet: deps build ## Run the acceptance cases in GAUNTLET against `referee ch
 eval: deps build ## Send over 300 findings of known truth through a real server and browser, and print the funnel
 	go run ./scripts/eval $(ARGS)
 
-bench: bench-replay ## Run every benchmark (Linux; leave the machine idle)
+bench: bench-replay bench-load ## Run every benchmark (Linux; leave the machine idle)
 
 bench-replay: deps node-deps build ## Measure replays against Playwright Test, and memory over 1,000 attempts
 	go run ./referee/replay/bench $(ARGS)
+
+bench-load: deps build ## Measure pages, submissions and the server's memory at 10,000 and 100,000 findings
+	go run ./scripts/load $(ARGS)
 
 screenshots: deps ## Run the demo, and save the README's two pictures of it in docs/images/
 	mkdir -p docs/images
