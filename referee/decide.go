@@ -19,6 +19,10 @@ func (s *Service) Decide(ctx context.Context, id int64, decision models.Decision
 	if faults := decisionFaults(decision); len(faults) > 0 {
 		return models.Decided{}, &models.Error{Kind: models.ErrInvalid, Message: "the decision was not taken", Faults: faults}
 	}
+	if decision.By == jiraActor {
+		// Resolutions are known by that name, and reopening an issue withdraws them.
+		decision.By += " (signed in to Referee)"
+	}
 	return s.changeDecision(ctx, id, func(tx *store.Store, finding *models.Finding) error {
 		if standing := finding.Decision; standing != nil {
 			if standing.Choice == decision.Choice && standing.Cause == decision.Cause {

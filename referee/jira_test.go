@@ -8,6 +8,7 @@ import (
 
 	"referee/models"
 	"referee/models/store"
+	"referee/referee"
 	"referee/referee/jira/jiratest"
 	"referee/referee/refereetest"
 )
@@ -36,6 +37,42 @@ func TestAnApprovalBecomesOneIssue(t *testing.T) {
 		d.after(48 * time.Hour)
 		d.filedOnce(0)
 	})
+}
+
+func TestTheTraceAndThePicturesOfTheLastStepsAreAttached(t *testing.T) {
+	t.Parallel()
+	h := refereetest.New(t, func(config *referee.Config) { config.Replayer = refereetest.Traced{Replayer: &refereetest.Replayer{}} })
+	bundle := refereetest.Bundle("The cart throws", "no-js-error")
+	bundle.Steps = append(bundle.Steps, slices.Repeat([]models.Step{{Action: models.ActionReload}}, 13)...)
+	d := &desk{t: t, Harness: h, began: time.Now()}
+	h.Judged(t, bundle)
+	h.Stop()
+	d.Harness = h.Beside(t, func(config *referee.Config) { config.Store = config.Store.WithClock(d.now) })
+	d.Stop()
+	d.with(t, jiratest.Cloud, nil)
+	d.approve()
+
+	var stems []string
+	for _, file := range d.hasIssues(1)[0].Attachments {
+		stem := file.Name[:strings.LastIndex(file.Name, "-")]
+		if stems = append(stems, stem); stem == "trace" {
+			equal(t, "the trace", string(file.Content), "the trace of attempt 1")
+		}
+	}
+	equal(t, "the evidence", strings.Join(stems[:14], " "),
+		"screenshot step-03 step-04 step-05 step-06 step-07 step-08 step-09 step-10 step-11 step-12 step-13 step-14 trace")
+}
+
+func TestATokenNamedJiraCastsNoResolution(t *testing.T) {
+	t.Parallel()
+	d := oneFinding(t, jiratest.Cloud, nil)
+	_, err := d.Service.Decide(t.Context(), d.id, models.Decision{Choice: models.ChoiceApprove, By: "Jira"})
+	ok(t, err)
+	d.after(models.UndoWindow)
+	d.jira.Resolve(d.filedOnce(0).Key, "Duplicate")
+	d.poll()
+	equal(t, "closed", d.finding().Ticket.Closed, true)
+	d.hasRecord(models.Record{Confirmed: 1})
 }
 
 func TestTwoProcessesSendTheTicketsThatWereKeptHere(t *testing.T) {
