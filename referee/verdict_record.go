@@ -22,7 +22,8 @@ func caseOf(project models.Project, check models.Check, record models.Record) ju
 // record judges a try by the settings and the rule's record of this moment, and stores all that follows from it.
 func (s *Service) record(ctx context.Context, made try) error {
 	unused := made.evidenceFolder
-	_, err := s.withGates(ctx, made.job.Finding, func(tx *store.Store, finding *models.Finding) error {
+	var recorded *models.Verdict
+	finding, err := s.withGates(ctx, made.job.Finding, func(tx *store.Store, finding *models.Finding) error {
 		run, open, err := tx.OpenRun(ctx, finding.ID)
 		if err != nil || !open || !made.job.isDue(run) {
 			return err
@@ -55,6 +56,7 @@ func (s *Service) record(ctx context.Context, made try) error {
 		if err := countTry(ctx, tx, finding.Project, verdict); err != nil {
 			return err
 		}
+		recorded = &verdict
 		unused, run.EvidenceFolder, run.Verdict = run.EvidenceFolder, made.evidenceFolder, &verdict
 		if verdict.Route == "" {
 			if _, obstacle := rebind(*finding, project.Project); obstacle != nil && !finding.JudgedAt.IsZero() {
@@ -65,10 +67,15 @@ func (s *Service) record(ctx context.Context, made try) error {
 		return gates.conclude(ctx, run)
 	})
 	// After an error nothing is removed, since a commit can succeed and still be reported as failed.
-	if err == nil {
-		s.discardEvidence(ctx, unused)
+	if err != nil {
+		return err
 	}
-	return err
+	s.discardEvidence(ctx, unused)
+	if recorded != nil {
+		s.log.InfoContext(ctx, "a finding was replayed", "project", finding.Project, "finding", finding.ID,
+			"outcome", recorded.Outcome, "k", recorded.K, "n", recorded.N, "route", recorded.Route, "reason", recorded.Reason)
+	}
+	return nil
 }
 
 // postpone keeps a run open after a failure on our side, and has it tried again later.

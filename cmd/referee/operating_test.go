@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"io"
@@ -10,6 +11,7 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -74,15 +76,39 @@ func TestATokenPastItsRateIsToldWhenToComeBack(t *testing.T) {
 	if got := runCommand(t, "", "apply", "shop", "project.yaml"); got.code != 0 {
 		t.Errorf("apply did not wait its turn: %+v", got)
 	}
+	got := runCommand(t, priceBundle("Free rake", "0")+"\n"+priceBundle("Free hose", "1"), "submit", "shop", "-")
+	if got.code != 0 || strings.Count(got.stdout, "pending") != 2 {
+		t.Errorf("submit did not wait its turns: %+v", got)
+	}
 }
 
-func TestTheLogIsJSONAndHoldsNoSecret(t *testing.T) {
+// startWorker runs referee worker until stop is called, which returns its log.
+func startWorker(t *testing.T, args ...string) (stop func() string) {
+	ctx, interrupt := context.WithCancel(t.Context())
+	var log strings.Builder
+	var running sync.WaitGroup
+	running.Go(func() {
+		if code := run(ctx, append([]string{"worker"}, args...), nil, io.Discard, &log); code != 0 {
+			t.Errorf("the worker exited with %d: %s", code, &log)
+		}
+	})
+	t.Cleanup(running.Wait)
+	return func() string {
+		interrupt()
+		running.Wait()
+		return log.String()
+	}
+}
+
+func TestTheLogsOfServerAndWorkerAreJSONAndHoldNoSecret(t *testing.T) {
 	// It hangs up, which makes Go's client name the whole address in its error.
 	broken := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
 	defer broken.Close()
 	t.Setenv("REFEREE_SECRET_KEY", strings.Repeat("hush-key", 4))
 	storage := ownStorage(t)
-	s := startServe(t, append(storage, "--workers", "1", "--log-format", "json", "--log-level", "debug")...)
+	t.Setenv("REFEREE_LOG_FORMAT", "json")
+	t.Setenv("REFEREE_LOG_LEVEL", "debug")
+	s, stopWorker := startServe(t, append(storage, "--workers", "0")...), startWorker(t, storage...)
 	lead := createToken(t, append(storage, "--role", "lead")...)
 	asLead := func(method, path, body string) string {
 		_, answer := ask(t, http.DefaultClient, method, s.url+path, body, "Authorization", "Bearer "+lead)
@@ -105,7 +131,7 @@ func TestTheLogIsJSONAndHoldsNoSecret(t *testing.T) {
 		}
 	}
 
-	log := s.stop()
+	log := s.stop() + stopWorker()
 	for line := range strings.Lines(log) {
 		var entry struct{ Time, Level, Msg string }
 		if json.Unmarshal([]byte(line), &entry) != nil || entry.Time == "" || entry.Level == "" || entry.Msg == "" {
@@ -115,7 +141,7 @@ func TestTheLogIsJSONAndHoldsNoSecret(t *testing.T) {
 			t.Errorf("this holds a secret: %s", line)
 		}
 	}
-	for _, want := range []string{`"path":"/sign-in/link"`, `"status":422`, "an alert was not delivered", "tickets are waiting for Jira"} {
+	for _, want := range []string{`"path":"/sign-in/link"`, `"status":422`, `"finding":1,"outcome":"reproduced"`, "an alert was not delivered", "tickets are waiting for Jira"} {
 		if !strings.Contains(log, want) {
 			t.Errorf("the log lacks %s:\n%s", want, log)
 		}
