@@ -1,10 +1,10 @@
 # Each target's "##" comment is its line in `make help`.
 .DEFAULT_GOAL := help
-.PHONY: help demo test test-node test-s3 chaos lint build generate gauntlet eval bench bench-replay bench-load screenshots dist deps node-deps
+.PHONY: help demo test test-node test-s3 chaos lint build generate gauntlet eval bench bench-replay bench-load screenshots release-dump dist deps node-deps
 
 GAUNTLET ?= ../shared/gauntlet
 # The tests that `make test` leaves to other targets.
-TEST_TAGS = node,s3,chaos,screenshots
+TEST_TAGS = node,s3,chaos,screenshots,dump
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -54,6 +54,10 @@ bench-load: deps build ## Measure pages, submissions and the server's memory at 
 screenshots: deps ## Run the demo, and save the README's two pictures of it in docs/images/
 	mkdir -p docs/images
 	go test -tags screenshots -count 1 -run '^TestScreenshots$$' ./cmd/referee
+
+release-dump: deps ## Save a dump of this schema's data in referee/testdata/releases/, for later releases to open
+	mkdir -p referee/testdata/releases
+	go test -tags dump -count 1 -run '^TestMakeTheDumpOfThisRelease$$' ./referee
 
 dist: ## Build the archives and Debian packages in dist/ (PLATFORMS="linux/amd64 ...", VERSION=1.2.0)
 	scripts/release/dist.sh $(PLATFORMS)
