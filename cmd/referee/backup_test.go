@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -13,7 +14,7 @@ func TestABackupRestoresTheFindingsTheEvidenceAndTheSecrets(t *testing.T) {
 	t.Chdir(t.TempDir())
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("X-Pass") == "sesame" {
-			w.Write([]byte(`<!doctype html><p class="price">0</p>`))
+			fmt.Fprint(w, `<!doctype html><p class="price">0</p>`)
 		}
 	}))
 	defer site.Close()

@@ -23,8 +23,15 @@ import (
 	"referee/referee/refereetest"
 )
 
+// reply is the head of an answer.
+type reply struct {
+	StatusCode int
+	Header     http.Header
+	Cookies    []*http.Cookie
+}
+
 // ask makes a request with headers, given as names and values in turn, and reads the answer to its end.
-func ask(t *testing.T, client *http.Client, method, address, body string, headers ...string) (*http.Response, string) {
+func ask(t *testing.T, client *http.Client, method, address, body string, headers ...string) (reply, string) {
 	t.Helper()
 	request, err := http.NewRequestWithContext(t.Context(), method, address, strings.NewReader(body))
 	if err != nil {
@@ -43,7 +50,7 @@ func ask(t *testing.T, client *http.Client, method, address, body string, header
 	if err != nil {
 		t.Fatal(err)
 	}
-	return response, string(content)
+	return reply{response.StatusCode, response.Header, response.Cookies()}, string(content)
 }
 
 // ownStorage is the flags for a data folder and a database that no other test uses.
@@ -55,7 +62,7 @@ func TestATokenPastItsRateIsToldWhenToComeBack(t *testing.T) {
 	storage := ownStorage(t)
 	s := startServe(t, append(storage, "--workers", "0", "--token-rate", "1")...)
 	eager, other := createToken(t, append(storage, "--role", "lead")...), createToken(t, append(storage, "--role", "lead")...)
-	get := func(token string) (*http.Response, string) {
+	get := func(token string) (reply, string) {
 		return ask(t, http.DefaultClient, http.MethodGet, s.url+"/api/v1/projects/shop", "", "Authorization", "Bearer "+token)
 	}
 	response, body := get(eager)
@@ -185,7 +192,7 @@ func TestServeWorksBehindATLSProxy(t *testing.T) {
 		}
 	}
 	response, page := ask(t, browser, http.MethodPost, public+"/first-lead", form, "Origin", public)
-	if cookies := response.Cookies(); len(cookies) != 1 || !cookies[0].Secure || !cookies[0].HttpOnly ||
+	if cookies := response.Cookies; len(cookies) != 1 || !cookies[0].Secure || !cookies[0].HttpOnly ||
 		response.Header.Get("Location") != "/" || response.Header.Get("Strict-Transport-Security") == "" {
 		t.Fatalf("signing up gave %d with %v: %s", response.StatusCode, response.Header, page)
 	}
