@@ -16,6 +16,7 @@ place 644 "$tree/completions/referee.bash" usr/share/bash-completion/completions
 place 644 "$tree/completions/referee.zsh" usr/share/zsh/vendor-completions/_referee
 place 644 "$tree/completions/referee.fish" usr/share/fish/vendor_completions.d/referee.fish
 place 644 "$tree/LICENSE" usr/share/doc/referee/copyright
+ln -s copyright "$root/usr/share/doc/referee/LICENSE"
 cp -R "$tree/THIRD-PARTY-NOTICES" "$tree/README.md" "$tree/docs" "$root/usr/share/doc/referee"
 for unit in referee referee-worker; do place 644 "$debian/$unit.service" "lib/systemd/system/$unit.service"; done
 place 640 "$debian/referee.env" etc/referee/referee.env
