@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -86,7 +87,8 @@ func generate(every int) set {
 		for i := range reports {
 			number++
 			r := &reports[i]
-			r.Title = fmt.Sprintf("Report %d: %s%s after %s", number, r.Rule, r.Condition, strings.Join(r.Steps, ", "))
+			check, steps := cmp.Or(r.Rule, r.Condition, "no check"), cmp.Or(strings.Join(r.Steps, ", "), "no steps")
+			r.Title = fmt.Sprintf("Report %d: %s after %s", number, check, steps)
 			r.Source = fmt.Sprint("agent-", 1+random.IntN(5))
 		}
 	}
