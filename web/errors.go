@@ -8,16 +8,22 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
 	"referee/models"
+	"referee/models/store"
 	"referee/views"
 )
 
 // answerError is the one place where errors become responses: problem documents for programs, pages for people.
 func (s *server) answerError(err error, c echo.Context) {
 	request := c.Request()
+	if store.IsDown(err) {
+		down := &models.Error{Kind: models.ErrUnavailable, Message: "the database does not answer; try again", RetryAfter: 5 * time.Second}
+		err = fmt.Errorf("%w: %w", down, err)
+	}
 	problem := describe(err)
 	if problem.Status == http.StatusInternalServerError {
 		s.Logger.Error("a request failed", "method", request.Method, "path", request.URL.Path, "error", err)

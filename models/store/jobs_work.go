@@ -41,12 +41,11 @@ func (s *Store) Work(ctx context.Context, config river.Config, queuesOf func(pro
 	running := &runningJobs{}
 	config.FetchCooldown = fetchCooldown
 	config.Middleware = append(config.Middleware, river.WorkerMiddlewareFunc(running.track))
-	client, err := river.NewClient(riverdatabasesql.NewWithPgxListener(s.pool, listener), &config)
-	if err != nil {
-		return fmt.Errorf("setting up the workers: %w", err)
-	}
-	if err := client.Start(ctx); err != nil && ctx.Err() == nil {
-		return fmt.Errorf("starting the workers: %w", err)
+	client, err := s.startWorkers(ctx, listener, config)
+	if err != nil && ctx.Err() != nil {
+		return nil //nolint:nilerr // Being stopped before the start is no failure.
+	} else if err != nil {
+		return err
 	}
 	var following sync.WaitGroup
 	defer following.Wait()
@@ -60,6 +59,25 @@ func (s *Store) Work(ctx context.Context, config river.Config, queuesOf func(pro
 		// Jobs need their pulse while they drain, too.
 		if err := s.pulse(context.WithoutCancel(ctx), running.ids()); err != nil {
 			config.Logger.WarnContext(ctx, "the running jobs could not be marked as alive", "error", err)
+		}
+	}
+}
+
+// startWorkers waits out a database that is down, as workers do once they run.
+func (s *Store) startWorkers(ctx context.Context, listener *pgxpool.Pool, config river.Config) (*river.Client[*sql.Tx], error) {
+	for {
+		client, err := river.NewClient(riverdatabasesql.NewWithPgxListener(s.pool, listener), &config)
+		if err != nil {
+			return nil, fmt.Errorf("setting up the workers: %w", err)
+		}
+		if err = client.Start(ctx); err == nil || ctx.Err() != nil {
+			return client, err
+		}
+		config.Logger.WarnContext(ctx, "the workers could not start, and will try again", "error", err)
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(time.Second):
 		}
 	}
 }

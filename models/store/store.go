@@ -4,11 +4,14 @@ package store
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
@@ -99,6 +102,15 @@ func (s *Store) Close() error {
 
 // Ping reports whether the database answers.
 func (s *Store) Ping(ctx context.Context) error { return s.pool.PingContext(ctx) }
+
+// IsDown reports whether an error means that the database cannot be reached, or is restarting.
+func IsDown(err error) bool {
+	const operatorIntervention = "57P"
+	_, refused := errors.AsType[*pgconn.ConnectError](err)
+	answer, answered := errors.AsType[*pgconn.PgError](err)
+	return refused || errors.Is(err, driver.ErrBadConn) || errors.Is(err, pgconn.ErrConnClosed) ||
+		answered && strings.HasPrefix(answer.Code, operatorIntervention)
+}
 
 // Now is the time that records are stamped with, as exact as PostgreSQL keeps it.
 func (s *Store) Now() time.Time { return s.clock().UTC().Truncate(time.Microsecond) }

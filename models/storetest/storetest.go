@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"database/sql"
 	"errors"
+	"net/url"
 	"strings"
 	"sync"
 	"testing"
@@ -66,6 +67,25 @@ func URL(t testing.TB) string {
 func EmptyURL(t testing.TB) string {
 	t.Helper()
 	return clone(t, "template0")
+}
+
+// TakeDown drops the connections to a database, and has it refuse new ones until bringUp is called.
+func TakeDown(t testing.TB, databaseURL string) (bringUp func()) {
+	t.Helper()
+	postgres, _ := shared() // It has given out the URL.
+	address, err := url.Parse(databaseURL)
+	if err != nil {
+		t.Fatal(err)
+	}
+	name := strings.TrimPrefix(address.Path, "/")
+	run := func(statement string, args ...any) {
+		if _, err := postgres.admin.Exec(statement, args...); err != nil {
+			t.Fatalf("%s: %v", statement, err)
+		}
+	}
+	run("ALTER DATABASE " + name + " ALLOW_CONNECTIONS false")
+	run("SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE datname = $1", name)
+	return func() { run("ALTER DATABASE " + name + " ALLOW_CONNECTIONS true") }
 }
 
 func clone(t testing.TB, from string) string {

@@ -23,10 +23,11 @@ import (
 
 // Server is a running server with an empty database. It ends with the test.
 type Server struct {
-	URL     string
-	Store   *store.Store
-	Service *referee.Service
-	Access  *access.Service
+	URL         string
+	DatabaseURL string
+	Store       *store.Store
+	Service     *referee.Service
+	Access      *access.Service
 }
 
 // Start runs a server whose workers use the replayer. With none, findings stay pending.
@@ -39,7 +40,11 @@ func Start(t testing.TB, replayer referee.Replayer) *Server {
 func StartWithProvider(t testing.TB, replayer referee.Replayer, provider access.ProviderConfig) *Server {
 	t.Helper()
 	front := httptest.NewUnstartedServer(nil)
-	s := &Server{URL: "http://" + front.Listener.Addr().String(), Store: storetest.New(t)}
+	s := &Server{URL: "http://" + front.Listener.Addr().String(), DatabaseURL: storetest.URL(t)}
+	var err error
+	s.Store, err = store.Open(t.Context(), s.DatabaseURL)
+	check(t, err)
+	t.Cleanup(func() { s.Store.Close() })
 	s.Access = access.New(s.Store).WithProvider(provider, s.URL)
 	logger := slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
 
@@ -47,7 +52,6 @@ func StartWithProvider(t testing.TB, replayer referee.Replayer, provider access.
 	if replayer != nil {
 		config.Replayer, config.Workers = replayer, 2
 	}
-	var err error
 	config.Evidence, err = evidence.NewFolder(t.TempDir())
 	check(t, err)
 	config.Key, err = referee.LoadKey(t.TempDir(), "")
