@@ -7,7 +7,10 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"referee/models"
 )
@@ -126,4 +129,30 @@ func TestOneDeadPageIsAFindingButADeadSiteIsNot(t *testing.T) {
 			t.Errorf("with the home page answering %d, got %+v", home, got)
 		}
 	}
+}
+
+func TestASiteThatIsBackBeforeTheAttemptEndsWasStillDown(t *testing.T) {
+	t.Parallel()
+	var back atomic.Bool
+	probed := make(chan struct{})
+	sawProbe := sync.OnceFunc(func() { close(probed) })
+	shop := serve(t, routes{
+		"/cart":  page(`<script>fetch('/stock').then(() => fetch('/deploy-ends'))</script>`),
+		"/stock": status(http.StatusServiceUnavailable),
+		"/": func(w http.ResponseWriter, _ *http.Request) {
+			if !back.Load() {
+				w.WriteHeader(http.StatusServiceUnavailable)
+				sawProbe()
+			}
+		},
+		"/deploy-ends": func(http.ResponseWriter, *http.Request) {
+			select {
+			case <-probed:
+			case <-time.After(5 * time.Second):
+			}
+			back.Store(true)
+		},
+	})
+	got := record(t, jobFor(t, models.NewProject(shop.URL), "steps: [goto /cart]\nrule: no-server-error")).Attempt
+	requireStopped(t, got, models.ResultError, "the site is down")
 }

@@ -56,7 +56,7 @@ func (a *attempt) play(parent context.Context) Recording {
 	began := time.Now()
 	whole, abort := context.WithCancelCause(parent)
 	defer abort(nil)
-	a.watch.abort = abort
+	a.watch.abort, a.watch.outage = abort, &outageWatch{probe: func() error { return Probe(whole, a.job.Project) }}
 	defer context.AfterFunc(a.browser.Life(), func() { abort(chromium.ErrGone) })()
 	ctx, cancel := context.WithTimeoutCause(whole, attemptLimit,
 		blocked(models.CauseUnsettled, "the attempt reached its limit of %.0f s", attemptLimit.Seconds()))
@@ -64,7 +64,7 @@ func (a *attempt) play(parent context.Context) Recording {
 	defer a.close()
 
 	last, step, err := a.perform(ctx)
-	result := a.resultOf(whole, last, step, err)
+	result := a.resultOf(last, step, err)
 	if !errors.Is(err, errHung) {
 		a.filmFinalPage(whole, last)
 	}
@@ -147,16 +147,16 @@ func (a *attempt) recordStep(ctx context.Context, steps []models.Step, i int) er
 	return nil
 }
 
-func (a *attempt) resultOf(ctx context.Context, last look, step int, err error) models.Attempt {
+func (a *attempt) resultOf(last look, step int, err error) models.Attempt {
 	result := models.Attempt{Result: last.ruling.Result, Cause: last.ruling.Cause, Message: last.ruling.Message}
 	if err != nil {
 		stopped := a.explain(err)
 		result = models.Attempt{Result: stopped.result, Cause: stopped.cause, Message: stopped.message, Selector: stopped.selector, Step: step}
 		last.state = a.pageState(last.state.Observed, "", nil)
 	}
-	if result.Result != models.ResultHeld && result.Cause != models.CauseBrowser && (result.Result == models.ResultError || a.watch.sawOutage()) {
-		if down := a.probeSite(ctx); down != nil {
-			result = models.Attempt{Result: down.result, Cause: down.cause, Message: down.message}
+	if result.Result != models.ResultHeld && result.Cause != models.CauseBrowser {
+		if down := a.watch.outage.verdict(result.Result == models.ResultError || a.watch.awaitsOwnDocument()); down != nil {
+			result = models.Attempt{Result: models.ResultError, Cause: models.CauseSiteDown, Message: down.Error()}
 		}
 	}
 	if result.Result == models.ResultError {

@@ -3,7 +3,6 @@ package replay
 import (
 	"cmp"
 	"encoding/json"
-	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -228,18 +227,4 @@ func (w *watcher) unanswered() []string {
 		open = slices.Compact(open)
 		return open[:min(len(open), maxSignals)]
 	})
-}
-
-// sawOutage reports whether the site failed in a way that may mean that all of it is down.
-func (w *watcher) sawOutage() bool {
-	return locked(w, func() bool {
-		return slices.ContainsFunc(w.journal.requests, func(r *request) bool {
-			unreachable := r.Status == 0 && r.Failure != aborted && (r.Failure != "" || r.Type == "Document")
-			return (unreachable || isGatewayError(r.Status)) && w.job.Project.IsFirstParty(r.URL)
-		})
-	})
-}
-
-func isGatewayError(status int) bool {
-	return status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout
 }

@@ -97,6 +97,7 @@ func (w *watcher) responseReceived(id string, answer response) {
 	}
 	r.Status, r.MimeType, r.DurationMS = answer.Status, answer.MimeType, w.nowMS()-r.StartMS
 	w.traffic.answered(r)
+	w.suspectOutage(r)
 	if r.Status >= http.StatusInternalServerError && !r.isIcon() {
 		w.signal(models.SignalServerError, fmt.Sprintf("%d %s %s", r.Status, r.Method, r.URL), r.URL, 0)
 	}
@@ -111,6 +112,7 @@ func (w *watcher) requestEnded(event networkEvent) {
 	// The browser also reports a failure for an answer whose body nobody wanted.
 	if r.Status == 0 {
 		r.Failure = cmp.Or(event.Error, r.Failure)
+		w.suspectOutage(r)
 	}
 	w.traffic.end(r)
 	// A download, an empty answer or a refusal leaves the tab on its page.

@@ -32,13 +32,6 @@ func (a *attempt) resetSite(ctx context.Context) error {
 	}
 }
 
-func (a *attempt) probeSite(ctx context.Context) *stop {
-	if err := Probe(ctx, a.job.Project); err != nil {
-		return failed(models.CauseSiteDown, "%v", err)
-	}
-	return nil
-}
-
 // Probe returns an error if the whole site is down: its base URL is unreachable, or answers 502 to 504.
 func Probe(ctx context.Context, project models.Project) error {
 	status, err := callSite(ctx, project, models.Account{}, http.MethodGet, project.BaseURL, probeLimit)

@@ -22,6 +22,7 @@ type watcher struct {
 	secrets *secrets.Set
 	abort   context.CancelCauseFunc
 	changed chan struct{}
+	outage  *outageWatch
 
 	mu      sync.Mutex
 	setup   models.Setup

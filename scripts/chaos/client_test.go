@@ -24,7 +24,7 @@ func (m *team) send(method, path, key string, body []byte) ([]byte, error) {
 			if status < http.StatusBadRequest {
 				return answer, nil
 			}
-			if failure = fmt.Errorf("answered %d: %s", status, answer); status < http.StatusInternalServerError {
+			if failure = fmt.Errorf("answered %d: %s", status, answer); status < http.StatusInternalServerError && status != http.StatusTooManyRequests {
 				break
 			}
 		}
