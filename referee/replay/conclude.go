@@ -80,7 +80,7 @@ func (a *attempt) timeToWatch(current look, sameSince time.Time) time.Duration {
 	var stableFor time.Duration
 	if looping {
 		stableFor = max(watchLoops, time.Duration(page.LoopPeriodMS+100)*time.Millisecond)
-	} else if page.streaming || len(a.watch.unanswered()) > 0 {
+	} else if page.streaming || page.WorkerAsked || len(a.watch.unanswered()) > 0 {
 		stableFor = watchLoops
 	}
 	if failing {
@@ -91,11 +91,11 @@ func (a *attempt) timeToWatch(current look, sameSince time.Time) time.Duration {
 	}
 	wait := time.Until(sameSince.Add(stableFor))
 
-	// A poll may be the wait for a job that the step began, and then it ends by itself.
+	// A poll may be the wait for a job that the step began, and a clock its progress bar. Those end by themselves.
 	switch {
 	case failing && polling && page.byAction:
 		wait = max(wait, time.Until(page.limit))
-	case polling && (failing || page.byAction), failing && current.busy:
+	case polling && (failing || page.byAction), failing && (current.busy || page.NewLoop):
 		wait = max(wait, time.Until(a.stepEnded.Add(watchWorkLimit)))
 	}
 	if failing && page.LateTimerMS > 0 {

@@ -34,6 +34,7 @@ func TestFormSteps(t *testing.T) {
 			body:  `<input value="old" oninput="say(this.value)">`,
 			steps: []string{"click input", "press Control+A", "press x"}, says: "x",
 		},
+		"in a form with a field named children": {body: bookingForm, steps: []string{"click form", `fill label=Guests "3"`, "click text=Book"}, says: "sent"},
 		"enter submits": {
 			body:  `<form onsubmit="say('sent'); return false"><input></form>`,
 			steps: []string{"{action: press, key: Enter, selector: input}"}, says: "sent",

@@ -74,6 +74,23 @@ func TestSelectors(t *testing.T) {
 		})
 }
 
+// A form's fields hide its properties of the same name.
+const bookingForm = `<form aria-label="Booking" onsubmit="say('sent'); return false">Rooms <label>Guests <input name="children" value="2"></label>
+	<input type="hidden" name="labels"><input type="hidden" name="matches"><input type="hidden" name="closest"><input type="hidden" name="animate">
+	<input type="hidden" name="localName"><input type="hidden" name="parentNode"><input type="hidden" name="parentElement">
+	<input type="hidden" name="childNodes"><input type="hidden" name="textContent"><input type="hidden" name="type"><input type="hidden" name="id">
+	<button>Book</button></form>`
+
+func TestFieldsNamedLikePropertiesHideNothing(t *testing.T) {
+	readAll(t, bookingForm, map[string]string{
+		"text text=Book":                   `"Book"`,
+		`count text="Rooms"`:               `1`,
+		"value label=Guests":               `"2"`,
+		`text role=form[name="Booking"]`:   `"Rooms Guests 2 Book"`,
+		"count body > form:has(input) > *": `2`,
+	})
+}
+
 func TestWhatAPersonSees(t *testing.T) {
 	readAll(t, `<style>.sr{position:absolute;width:1px;height:1px;overflow:hidden;clip:rect(0,0,0,0)} .off{position:absolute;left:-9999px}
 		.was{text-decoration:line-through}</style>
@@ -82,6 +99,7 @@ func TestWhatAPersonSees(t *testing.T) {
 		<div id="blocks"><div>Rake</div><div>Hose</div>Fork<br>Pot&nbsp;&nbsp;set</div>
 		<p id="sale"><span class="sr">Now 9 dollars</span><span class="was">$12</span> <b>$9</b>.50</p>
 		<p id="cents" style="display:flex"><span>$12</span><span>.99</span></p>
+		<p id="sizes"><small>$</small><big>4</big>.5</p><p id="wheels"><i>1</i><i style="position:relative">2</i><b>3</b></p>
 		<p id="german" lang="de">1.299 €</p><p id="english">1.299</p>
 		<ul><li><del class="price">$30</del> <span class="price">$20</span><li style="display:contents" class="price">$25</ul>`,
 		map[string]string{
@@ -90,6 +108,8 @@ func TestWhatAPersonSees(t *testing.T) {
 			"text #blocks":    `"Rake Hose Fork Pot set"`,
 			"number #sale":    `9.5`,
 			"number #cents":   `12.99`,
+			"number #sizes":   `4.5`,
+			"number #wheels":  `123`,
 			"number #german":  `1299`,
 			"number #english": `1.299`,
 			"numbers .price":  `[20, 25]`,
@@ -98,10 +118,14 @@ func TestWhatAPersonSees(t *testing.T) {
 
 func TestWhatCannotBeReadBlocks(t *testing.T) {
 	t.Parallel()
-	shop := serve(t, routes{"/": page(`<b>$12<sup>99</sup></b><i>1</i><i>2</i><div><div>2</div><div>100</div></div>`)})
+	shop := serve(t, routes{"/": page(`<b>$12<sup>99</sup></b><i>1</i><i>2</i><div><div>2</div><div>100</div></div>
+		<h1>$12<small>99</small></h1><h2><span style="font-size:2em">12</span>99</h2><h3>12<span style="position:relative;top:-4px">99</span></h3>`)})
 	for observation, words := range map[string]string{
 		"{selector: b, as: number}":                `"$12 99" of b holds several numbers`,
 		"{selector: body > div, as: number}":       "several numbers",
+		"{selector: h1, as: number}":               "several numbers",
+		"{selector: h2, as: number}":               "several numbers",
+		"{selector: h3, as: number}":               "several numbers",
 		"{selector: i, as: text}":                  "has 2 matches",
 		"{selector: u, as: texts}":                 "no element matches u",
 		"{selector: b, as: text, attribute: href}": "no attribute href",

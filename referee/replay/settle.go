@@ -21,6 +21,9 @@ type pageWork struct {
 	Animating bool   `json:"animating"`
 	// LoopPeriodMS is that of the slowest clock or poll, or negative if none is running.
 	LoopPeriodMS float64 `json:"loopPeriod"`
+	// NewLoop is set if one of them began in this step, and WorkerAsked if the step sent a worker a message.
+	NewLoop     bool `json:"newLoop"`
+	WorkerAsked bool `json:"workerAsked"`
 	// LateTimerMS is the time left on a timer of this step that is a little too long for settling to wait for.
 	LateTimerMS float64 `json:"lateTimer"`
 	// Reading has a line for each response whose body is being read.
@@ -33,7 +36,7 @@ func (p *pageWork) add(other pageWork) {
 	if p.Busy == "" {
 		p.Busy = other.Busy
 	}
-	p.Animating = p.Animating || other.Animating
+	p.Animating, p.NewLoop, p.WorkerAsked = p.Animating || other.Animating, p.NewLoop || other.NewLoop, p.WorkerAsked || other.WorkerAsked
 	p.LoopPeriodMS, p.LateTimerMS = max(p.LoopPeriodMS, other.LoopPeriodMS), max(p.LateTimerMS, other.LateTimerMS)
 	p.Reading += other.Reading
 }

@@ -93,12 +93,20 @@ func TestSettlingWaitsForTheWorkOfAStep(t *testing.T) {
 		"a database":        onClick(`const o = indexedDB.open('db'); o.onupgradeneeded = () => o.result.createObjectStore('s'); o.onsuccess = () => o.result.transaction('s', 'readwrite').objectStore('s').put(1, 1).onsuccess = () => say('done')`, nil),
 		"rendering in slices": onClick(`const {port1, port2} = new MessageChannel, end = performance.now() + 400;
 			port1.onmessage = () => { for (const t = performance.now(); performance.now() < t + 5;); performance.now() < end ? port2.postMessage(0) : say('done') }; port2.postMessage(0)`, nil),
-		"a frame's timer":                 onClick(`frames[0].postMessage(0)`, nil).beside(`<iframe srcdoc="<script>onmessage = () => setTimeout(() => parent.document.querySelector('#out').textContent = 'done', 600)</script>"></iframe>`),
-		"a job that is polled":            onClick(poll, readyAfter(5)),
-		"a long job, when failing":        onClick(poll, readyAfter(12)).whenFailing(),
-		"a late timer, when failing":      onClick(`setTimeout(say, 1400, 'done')`, nil).whenFailing(),
-		"a busy mark, when failing":       onClick(`document.body.ariaBusy = true; setTimeout(() => { say('done'); document.body.ariaBusy = false }, 2200)`, nil).whenFailing(),
-		"a notice is read before it goes": onClick(`say('done'); setTimeout(say, 6000, 'gone')`, nil).whenFailing(),
+		"a frame's timer":              onClick(`frames[0].postMessage(0)`, nil).beside(`<iframe srcdoc="<script>onmessage = () => setTimeout(() => parent.document.querySelector('#out').textContent = 'done', 600)</script>"></iframe>`),
+		"code in a string":             onClick(`setTimeout("say('done')", 500)`, nil),
+		"a signal that times out":      onClick(`(window.signal = AbortSignal.timeout(500)).onabort = () => say('done')`, nil),
+		"a copy to the clipboard":      onClick(`await navigator.clipboard.writeText('code'); say('done')`, nil).whenFailing(),
+		"a progress bar, when failing": onClick(`let n = 0; const i = setInterval(() => ++n == 10 && (clearInterval(i), say('done')), 300)`, nil).whenFailing(),
+		"a worker's second answer, when failing": onClick(`const w = new Worker('/w.js'); w.onmessage = e => say(e.data); w.postMessage(0)`, routes{
+			"/w.js": script(`onmessage = () => { postMessage('working'); setTimeout(() => postMessage('done'), 500) }`),
+		}).whenFailing(),
+		"a job that is polled":               onClick(poll, readyAfter(5)),
+		"a long job, when failing":           onClick(poll, readyAfter(12)).whenFailing(),
+		"a job with no pauses, when failing": onClick(`while (!await (await fetch('/job')).json()); say('done')`, routes{"/job": slow(20*time.Millisecond, readyAfter(160)["/job"])}).whenFailing(),
+		"a late timer, when failing":         onClick(`setTimeout(say, 1400, 'done')`, nil).whenFailing(),
+		"a busy mark, when failing":          onClick(`document.body.ariaBusy = true; setTimeout(() => { say('done'); document.body.ariaBusy = false }, 2200)`, nil).whenFailing(),
+		"a notice is read before it goes":    onClick(`say('done'); setTimeout(say, 6000, 'gone')`, nil).whenFailing(),
 	})
 }
 

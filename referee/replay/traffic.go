@@ -51,6 +51,8 @@ type series struct {
 	step  int
 	since time.Time
 	done  int
+	// answeredAt is when one of it was last answered.
+	answeredAt time.Time
 	// poll is set once it has outlasted its budget, and endless once one of it has outlasted a whole settling.
 	poll, endless bool
 	// byAction is set if it began with something other than the loading of a page.
@@ -104,6 +106,9 @@ func (t *traffic) begin(r *request, body string) {
 
 func (t *traffic) answered(r *request) {
 	t.touch(r)
+	if r.series != nil {
+		r.series.answeredAt = time.Now()
+	}
 	if r.awaited && r.isStream() {
 		r.awaited = false
 	}
@@ -240,7 +245,7 @@ func (t *traffic) giveUp(reading []string) {
 // background describes the network work that goes on, but that settling does not wait for.
 type background struct {
 	streaming bool
-	// inFlight is set while a poll is waiting for its answer.
+	// inFlight is set while a poll is waiting for its answer, and until the page has had time to plan the next one.
 	inFlight bool
 	// repeating is set if a request has come several times in this step, and byAction if no page load began that.
 	repeating, byAction bool
@@ -252,6 +257,7 @@ func (t *traffic) background() (b background) {
 		b.inFlight = b.inFlight || (r.series != nil && r.series.poll && !r.series.endless && r.Status == 0)
 	}
 	for _, s := range t.series {
+		b.inFlight = b.inFlight || (s.poll && !s.endless && time.Since(s.answeredAt) < replyPatience)
 		if s.step == t.step && s.done >= 2 {
 			b.repeating, b.byAction = true, b.byAction || s.byAction
 		}

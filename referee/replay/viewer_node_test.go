@@ -30,7 +30,9 @@ func TestTheTraceViewerOpensOurTrace(t *testing.T) {
 	server := httptest.NewServer(files)
 	defer server.Close()
 
-	waitFor := func(selector string) string { return "  - {action: wait_for, timeout_ms: 30000, selector: '" + selector + "'}\n" }
+	waitFor := func(selector string) string {
+		return "  - {action: wait_for, timeout_ms: 30000, selector: '" + selector + "'}\n"
+	}
 	got := record(t, jobFor(t, models.NewProject(server.URL), "rule: no-js-error\nsteps:\n  - goto /?trace="+server.URL+"/trace.zip\n"+
 		waitFor("text=click #buy")+"  - click role=treeitem >> text=goto /\n"+waitFor(`iframe.snapshot-visible >> img[src^="data:image/jpeg"]`)+
 		"  - click text=Console\n"+waitFor("text=no price")+

@@ -22,8 +22,9 @@ function roleOf(element) {
   const stated = element.getAttribute('role')?.trim().toLowerCase().split(/\s+/)[0];
   if (stated) return stated === 'image' ? 'img' : stated;
   const named = () => element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby');
-  const inSection = () => element.parentElement?.closest('article, aside, main, nav, section');
-  switch (element.localName) {
+  const inSection = () => closest(element.parentElement, 'article, aside, main, nav, section');
+  const tag = builtIn(element, 'localName');
+  switch (tag) {
     case 'a': case 'area': return element.hasAttribute('href') ? 'link' : '';
     case 'img': return element.getAttribute('alt') === '' && !named() ? 'presentation' : 'img';
     case 'input': return element.list ? 'combobox' : INPUT_ROLES[element.type] ?? 'textbox';
@@ -34,7 +35,7 @@ function roleOf(element) {
     case 'footer': return inSection() ? '' : 'contentinfo';
     case 'td': return /grid/.test(element.closest('table')?.getAttribute('role')) ? 'gridcell' : 'cell';
     case 'th': return element.scope.startsWith('row') ? 'rowheader' : 'columnheader';
-    default: return Object.hasOwn(TAG_ROLES, element.localName) ? TAG_ROLES[element.localName] : '';
+    default: return Object.hasOwn(TAG_ROLES, tag) ? TAG_ROLES[tag] : '';
   }
 }
 
@@ -53,7 +54,7 @@ function accessibleName(element) {
     const labels = referred ? [] : referredBy(node, 'aria-labelledby');
     const borrowed = labels.map(label => nameOf(label, { inner: true, referred: true })).join(' ');
     if (borrowed.trim()) return borrowed;
-    if (inner && node !== element && node.matches('textarea, select, input:not([type=checkbox], [type=radio], [type=button], [type=submit])')) {
+    if (inner && node !== element && is(node, 'textarea, select, input:not([type=checkbox], [type=radio], [type=button], [type=submit])')) {
       return node.localName === 'select' ? node.selectedOptions[0]?.label ?? '' : node.value;
     }
     const own = node.getAttribute('aria-label')?.trim() || nativeName(node, referred);
@@ -63,14 +64,14 @@ function accessibleName(element) {
   }
 
   function nativeName(node, referred) {
-    const labelled = [...node.labels ?? []].map(label => nameOf(label, { inner: true, referred: false })).join(' ').trim();
+    const labelled = [...builtIn(node, 'labels') ?? []].map(label => nameOf(label, { inner: true, referred: false })).join(' ').trim();
     if (labelled && !referred) return labelled;
-    if (node.matches('input:is([type=button], [type=submit], [type=reset])')) {
+    if (is(node, 'input:is([type=button], [type=submit], [type=reset])')) {
       return node.value || { submit: 'Submit', reset: 'Reset' }[node.type];
     }
     const caption = { fieldset: 'legend', figure: 'figcaption', table: 'caption', svg: 'title' }[node.localName];
     if (caption) return node.querySelector(`:scope > ${caption}`)?.textContent;
-    return node.matches('img, area, input[type=image]') ? node.alt : '';
+    return is(node, 'img, area, input[type=image]') ? node.alt : '';
   }
 
   function contentOf(node, referred) {
@@ -94,15 +95,15 @@ function accessibleName(element) {
   return collapse(nameOf(element, { inner: false, referred: false }));
 }
 
-const isDisabled = element => element.matches(':disabled') || !!flatClosest(element, node =>
-  node.matches('button:disabled') || node.getAttribute('aria-disabled') === 'true');
+const isDisabled = element => is(element, ':disabled') || !!flatClosest(element, node =>
+  is(node, 'button:disabled') || node.getAttribute('aria-disabled') === 'true');
 
 // A state as ARIA spells it.
 function stateOf(element, name) {
   const stated = element.getAttribute(`aria-${name}`);
   if (name === 'disabled') return `${isDisabled(element)}`;
   if (name === 'level') return stated ?? /^h(\d)$/.exec(element.localName)?.[1];
-  if (name === 'checked' && element.matches('input:is([type=checkbox], [type=radio])')) {
+  if (name === 'checked' && is(element, 'input:is([type=checkbox], [type=radio])')) {
     return element.indeterminate ? 'mixed' : `${element.checked}`;
   }
   if (name === 'selected' && element.localName === 'option') return `${element.selected}`;

@@ -4,9 +4,9 @@ const CONTROLS = 'input, textarea, select';
 
 // A label stands for its control, and a web component for the one control that it wraps.
 function controlOf(element) {
-  if (element.matches(CONTROLS) || element.isContentEditable) return element;
-  const wrapped = element.shadowRoot ? descendants(element.shadowRoot).filter(inner => inner.matches(CONTROLS)) : [];
-  return element.closest('label')?.control ?? (wrapped.length === 1 ? wrapped[0] : element);
+  if (is(element, CONTROLS) || element.isContentEditable) return element;
+  const wrapped = element.shadowRoot ? descendants(element.shadowRoot).filter(inner => is(inner, CONTROLS)) : [];
+  return closest(element, 'label')?.control ?? (wrapped.length === 1 ? wrapped[0] : element);
 }
 
 function announceChange(control) {
@@ -18,7 +18,7 @@ const wrongKind = (element, wanted) => new Obstacle('invalid', `is ${describe(el
 
 function focus(control) {
   if (isDisabled(control)) throw new Obstacle('unusable', 'is disabled');
-  const hadFocus = control.matches(':focus-within');
+  const hadFocus = is(control, ':focus-within');
   if (!hadFocus) control.focus();
   return hadFocus;
 }
@@ -28,7 +28,7 @@ function requireEditable(control) {
   // Keys reach a covered field, but no person's would.
   if (control.offsetWidth > 4 && getComputedStyle(control).pointerEvents !== 'none') reachablePoint(control, false);
   const hadFocus = focus(control);
-  if (!control.matches(':focus-within') && !control.isContentEditable) throw new Obstacle('unusable', 'does not take the focus');
+  if (!is(control, ':focus-within') && !control.isContentEditable) throw new Obstacle('unusable', 'does not take the focus');
   return hadFocus;
 }
 
@@ -39,7 +39,7 @@ function prepareFill(control, value) {
     chooseNatively(control, [...control.options].find(option => option.value === value)?.label ?? value);
     return { done: true };
   }
-  const typed = control.matches('textarea, input:not([type=checkbox], [type=radio], [type=file], [type=button], [type=submit], [type=reset], [type=image])');
+  const typed = is(control, 'textarea, input:not([type=checkbox], [type=radio], [type=file], [type=button], [type=submit], [type=reset], [type=image])');
   if (!typed && !control.isContentEditable) throw wrongKind(control, 'a field that takes text');
   if (control.type === 'number' && Number.isNaN(Number(value))) throw new Obstacle('invalid', 'takes only numbers');
   requireEditable(control);
@@ -61,14 +61,14 @@ function prepareTyping(control) {
 }
 
 function checkedState(element) {
-  const control = element.matches('[aria-checked]') ? element : controlOf(element);
-  const box = control.matches('input:is([type=checkbox], [type=radio])') ? control : flatClosest(control, node => node.matches('[aria-checked]'));
+  const control = is(element, '[aria-checked]') ? element : controlOf(element);
+  const box = is(control, 'input:is([type=checkbox], [type=radio])') ? control : flatClosest(control, node => is(node, '[aria-checked]'));
   if (!box) throw wrongKind(element, 'a checkbox, a radio button or a switch');
   return stateOf(box, 'checked');
 }
 
 function upload(control, files) {
-  if (!control.matches('input[type=file]')) throw wrongKind(control, 'a file input');
+  if (!is(control, 'input[type=file]')) throw wrongKind(control, 'a file input');
   if (files.length > 1 && !control.multiple) throw new Obstacle('invalid', 'takes only one file');
   if (isDisabled(control)) throw new Obstacle('unusable', 'is disabled');
   const transfer = new DataTransfer();
@@ -107,7 +107,7 @@ function listboxesOf(control) {
   const isListbox = element => roleOf(element) === 'listbox' && element.localName !== 'select';
   const around = flatClosest(control, isListbox);
   if (around) return [around];
-  const family = [control, flatClosest(control, node => node.matches('[role=combobox], [aria-haspopup]')), ...descendants(control)].filter(Boolean);
+  const family = [control, flatClosest(control, node => is(node, '[role=combobox], [aria-haspopup]')), ...descendants(control)].filter(Boolean);
   const links = ['aria-controls', 'aria-owns'];
   const named = family.flatMap(member => links.flatMap(link => referredBy(member, link)));
   const own = [...named.flatMap(element => [element, ...descendants(element)]), ...family].filter(isListbox);
@@ -118,7 +118,7 @@ function listboxesOf(control) {
 
 function openOptions(control) {
   const listboxes = listboxesOf(control);
-  return descendants(document).filter(element => element.getAttribute('role') === 'option' || element.localName.endsWith('-option'))
+  return descendants(document).filter(element => element.getAttribute('role') === 'option' || builtIn(element, 'localName').endsWith('-option'))
     .filter(option => isVisible(option) && flatClosest(option, node => listboxes.includes(node)));
 }
 

@@ -14,6 +14,6 @@ function links() {
     visible: isVisible(link),
     newTab: !['', '_self', '_parent', '_top'].includes((link.target || baseTarget).toLowerCase()),
     download: link.hasAttribute('download'),
-    acts: link.matches(ACTING),
+    acts: is(link, ACTING),
   }));
 }

@@ -11,7 +11,7 @@ function outline(offending) {
 
   for (const { element, atFault } of marked.toReversed()) {
     const look = { outline: atFault ? '3px solid #e11d48' : '2px solid #2563eb', outlineOffset: element.localName === 'img' ? '-3px' : '2px' };
-    element.animate([look, look], { duration: 0, fill: 'forwards' });
+    Element.prototype.animate.call(element, [look, look], { duration: 0, fill: 'forwards' });
   }
   const first = marked[0]?.element;
   const box = first?.getBoundingClientRect();

@@ -25,8 +25,8 @@ function elementAt({ x, y }) {
 
 // A click on a part of a button or a link is a click on it, and a click on a label is one on its control.
 function receivers(element) {
-  const control = element.parentElement?.closest('button, a, [role=button], [role=link]');
-  return [element, control, ...element.labels ?? []].filter(Boolean);
+  const control = closest(builtIn(element, 'parentElement'), 'button, a, [role=button], [role=link]');
+  return [element, control, ...builtIn(element, 'labels') ?? []].filter(Boolean);
 }
 
 function reaches(point, element) {
@@ -94,7 +94,7 @@ for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click',
 
 // The browser's own menu of a select is no part of the page, and would swallow the next step's input.
 addEventListener('mousedown', event => {
-  if (!guard?.keepMenuShut || event.defaultPrevented || !guard.element.matches('select')) return;
+  if (!guard?.keepMenuShut || event.defaultPrevented || !is(guard.element, 'select')) return;
   event.preventDefault();
   guard.element.focus();
 });

@@ -42,17 +42,17 @@ let textCache = new Map();
 function markupText(node) {
   if (node instanceof Text) return node.data;
   if (node instanceof Element) {
-    if (node.matches('head, script, style, noscript, template')) return '';
-    if (node.matches('input:is([type=button], [type=submit], [type=reset])')) return node.value;
+    if (is(node, 'head, script, style, noscript, template')) return '';
+    if (is(node, 'input:is([type=button], [type=submit], [type=reset])')) return node.value;
   } else if (!(node instanceof ShadowRoot)) return '';
-  if (!textCache.has(node)) textCache.set(node, [...node.childNodes, node.shadowRoot].map(markupText).join(''));
+  if (!textCache.has(node)) textCache.set(node, [...builtIn(node, 'childNodes'), node.shadowRoot].map(markupText).join(''));
   return textCache.get(node);
 }
 
 const hasText = (element, pattern) => fits(pattern, collapse(markupText(element)));
 
 function isSmallestWith(element, pattern) {
-  const children = [...element.children, ...element.shadowRoot?.children ?? []];
+  const children = [...builtIn(element, 'children'), ...element.shadowRoot?.children ?? []];
   return hasText(element, pattern) && !children.some(child => hasText(child, pattern));
 }
 
@@ -61,23 +61,21 @@ function byText(candidates, pattern) {
   if (whole.length || pattern.comparison !== '=') return whole;
   // As in Playwright, text="Cart" also finds <a>Cart <b>3</b></a>.
   return candidates.filter(element => markupText(element)
-    && [...element.childNodes].some(node => node instanceof Text && fits(pattern, collapse(node.data))));
+    && [...builtIn(element, 'childNodes')].some(node => node instanceof Text && fits(pattern, collapse(node.data))));
 }
 
 function labelsOf(element) {
   // A web component's label gets its words through a slot, and a label around a select holds its options too.
   const wording = node => {
     if (node === element) return '';
-    return node instanceof Element && !node.matches('script, style') ? [...flatChildren(node)].map(wording).join('') : markupText(node);
+    return node instanceof Element && !is(node, 'script, style') ? [...flatChildren(node)].map(wording).join('') : markupText(node);
   };
   const referred = referredBy(element, 'aria-labelledby').map(wording);
-  return [referred.join(' '), ...referred, element.getAttribute('aria-label') ?? '', ...[...element.labels ?? []].map(wording)]
+  return [referred.join(' '), ...referred, element.getAttribute('aria-label') ?? '', ...[...builtIn(element, 'labels') ?? []].map(wording)]
     .map(collapse).filter(Boolean);
 }
 
 // CSS
-
-const parentAcrossRoots = element => element.parentElement ?? element.parentNode?.host;
 
 function matchesPseudo(element, { name, text, css }, scope) {
   switch (name) {
@@ -96,7 +94,7 @@ function matchesComplex(element, complex, index, scope) {
   if (index < 0) return element === scope;
   const { native, pseudos = [], combinator } = complex[index];
   if (element === scope && !pseudos.some(pseudo => pseudo.name === 'scope')) return false;
-  if ((native && !element.matches(native)) || !pseudos.every(pseudo => matchesPseudo(element, pseudo, scope))) return false;
+  if ((native && !is(element, native)) || !pseudos.every(pseudo => matchesPseudo(element, pseudo, scope))) return false;
   if (index === 0 && !combinator) return true;
   const sideways = combinator === '+' || combinator === '~';
   const before = node => (sideways ? node.previousElementSibling : node !== scope && parentAcrossRoots(node));
@@ -109,7 +107,7 @@ function matchesComplex(element, complex, index, scope) {
 
 function byCSS(scope, list) {
   const reachesSiblings = list.some(complex => /[+~]/.test(complex[0].combinator ?? ''));
-  const candidates = descendants((reachesSiblings && scope.parentNode) || scope);
+  const candidates = descendants((reachesSiblings && builtIn(scope, 'parentNode')) || scope);
   return candidates.filter(element => list.some(complex => matchesComplex(element, complex, complex.length - 1, scope)));
 }
 

@@ -23,6 +23,12 @@ function controlText(control) {
   return /^(checkbox|radio|hidden|password|file|range|color)$/.test(control.type) ? '' : control.value;
 }
 
+// Digits that are raised or of another size, as in $12⁹⁹, are not more digits of the number beside them.
+function standsApart(element, style) {
+  return style.verticalAlign !== 'baseline' || style.fontSize !== getComputedStyle(flatParent(element)).fontSize
+    || (style.position !== 'static' && style.top !== '0px');
+}
+
 // The text as it is drawn. A line break stands wherever one box ends and another begins.
 function seenText(root, { forNumber = false } = {}) {
   const lang = languageOf(root);
@@ -34,18 +40,17 @@ function seenText(root, { forNumber = false } = {}) {
     }
     if (element.localName === 'br') return '\n';
     if (forNumber && isStruck(style)) return '\n';
-    if (element.matches(CONTROLS)) return `\n${controlText(element)}\n`;
-    if (element.matches('script, style, noscript, iframe, video, audio, canvas, svg title, svg desc')) return '';
-    const ownTextShows = style.visibility === 'visible' && style.fontSize !== '0px' && !element.matches('details:not([open])');
+    if (is(element, CONTROLS)) return `\n${controlText(element)}\n`;
+    if (is(element, 'script, style, noscript, iframe, video, audio, canvas, svg title, svg desc')) return '';
+    const ownTextShows = style.visibility === 'visible' && style.fontSize !== '0px' && !is(element, 'details:not([open])');
     const text = [...flatChildren(element)].map(child => {
       if (child instanceof Element) return read(child);
       return child instanceof Text && ownTextShows ? transformed(child.data.replace(/[\t\n\r ]+/g, ' '), style, lang) : '';
     }).join('');
-    // Raised digits, as in $12⁹⁹, are not more digits of the same number.
-    const raised = forNumber && style.verticalAlign !== 'baseline' && /^\d/.test(text);
-    return raised || !/^(inline|contents|ruby)/.test(style.display) ? `\n${text}\n` : text;
+    if (!/^(inline|contents|ruby)/.test(style.display)) return `\n${text}\n`;
+    return forNumber && element !== root && standsApart(element, style) ? `\0${text}\0` : text;
   }
-  return read(root).replace(/ *\n[\n ]*/g, '\n').replace(/ +/g, ' ').trim();
+  return read(root).replace(/(?<=\p{Nd})\0+(?=\p{Nd})/gu, '\n').replaceAll('\0', '').replace(/ *\n[\n ]*/g, '\n').replace(/ +/g, ' ').trim();
 }
 
 // An option of a closed select has no box, yet it is there to be read.
@@ -58,7 +63,7 @@ function isStruckThrough(element) {
 function valueOf(element) {
   const control = controlOf(element);
   if (control.isContentEditable) return collapse(seenText(control));
-  if (!control.matches(`${CONTROLS}, output, option, button`)) throw wrongKind(element, 'a form control');
+  if (!is(control, `${CONTROLS}, output, option, button`)) throw wrongKind(element, 'a form control');
   return control.value;
 }
 

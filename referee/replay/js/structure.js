@@ -7,13 +7,13 @@ const STRUCTURE_DEPTH = 4;
 function shapeOf(element) {
   const marks = ['data-testid', 'role', 'type'].filter(name => element.hasAttribute(name))
     .map(name => `[${name}=${element.getAttribute(name).replace(/[\da-f-]*\d[\da-f-]*/gi, '#')}]`);
-  return element.localName + marks.join('');
+  return builtIn(element, 'localName') + marks.join('');
 }
 
 function structureAround(elements, parts) {
   const paths = new Set();
   const walk = (element, path, depth) => {
-    if (element.matches('script, style, link, template, noscript, iframe, input[type=hidden]')) return;
+    if (is(element, 'script, style, link, template, noscript, iframe, input[type=hidden]')) return;
     const here = `${path}/${shapeOf(element)}`;
     paths.add(here);
     if (depth === 0 || element.localName === 'svg') return;

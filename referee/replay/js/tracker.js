@@ -65,7 +65,7 @@
       sites = table();
       siteCount = 0;
     }
-    return sites[name] ??= { step: -1, since: 0, last: 0, period: 0, done: 0, looping: false };
+    return sites[name] ??= { step: -1, since: 0, last: 0, period: 0, done: 0, looping: false, loopsSince: -1 };
   }
 
   // Work
@@ -82,7 +82,10 @@
       site.since = time;
       site.done = 0;
     }
-    if (site.done > 0 && time + delay > site.since + LOOP_BUDGET) site.looping = true;
+    if (!site.looping && site.done > 0 && time + delay > site.since + LOOP_BUDGET) {
+      site.looping = true;
+      site.loopsSince = step;
+    }
     site.period = delay;
     site.last = time;
     return site.looping;
@@ -123,8 +126,14 @@
     wrap(window, schedule, (original, self, args) => {
       const callback = args[0];
       const delay = delayed && +args[1] > 0 ? +args[1] : 0;
-      if (typeof callback !== 'function' || delay > LONGEST_LATE_TIMER) return apply(original, self, args);
+      if (delay > LONGEST_LATE_TIMER) return apply(original, self, args);
       const site = runningTimer?.callback === callback ? runningTimer.site : siteNamed(caller());
+      if (typeof callback !== 'function') {
+        // Code in a string cannot be wrapped, so a timer of our own ends just after it.
+        const id = apply(original, self, args);
+        ends[id] = start(kind, site, { delay, patience: delay + 1 });
+        return id;
+      }
       const arm = () => start(kind, site, { delay, patience });
       args[0] = function (...given) {
         const end = ends[id];
@@ -166,6 +175,12 @@
   trackCancelling('clearInterval', timers);
   trackCancelling('cancelAnimationFrame', frames);
   trackCancelling('cancelIdleCallback', idlers);
+
+  wrap(AbortSignal, 'timeout', (original, self, args) => {
+    const signal = apply(original, self, args);
+    if (args[0] <= LONGEST_TIMER) start('a timer', siteNamed(caller()), { delay: +args[0], patience: +args[0] + 1 });
+    return signal;
+  });
 
   // Promises. The page gets a derived one, so that a rejection which it leaves unhandled is still reported.
 
@@ -221,6 +236,10 @@
   trackUntil(IDBFactory.prototype, 'open', 'storage', ['success', 'error', 'blocked'], itsResult, 5000);
   trackUntil(IDBDatabase.prototype, 'transaction', 'storage', ['complete', 'abort'], itsResult, 5000);
   for (const name of ['readAsText', 'readAsDataURL', 'readAsArrayBuffer']) trackUntil(FileReader.prototype, name, 'a file', ['loadend'], itself, 5000);
+
+  // A worker's own timers cannot be seen from here, and its first answer need not be its last.
+  let workerAskedIn = -1;
+  wrap(Worker.prototype, 'postMessage', (original, self, args) => (workerAskedIn = step, apply(original, self, args)));
 
   // A tab closes a moment after it asks to, and nothing may be read from it meanwhile.
   wrap(window, 'close', (original, self, args) => {
@@ -299,14 +318,16 @@
 
   // The answer is a record of plain values, since a page may have given arrays and objects a toJSON or a then.
   function status() {
-    const answer = { __proto__: null, animating: scanAnimations() > 0, loopPeriod: -1, lateTimer: 0, reading: '' };
+    const answer = { __proto__: null, animating: scanAnimations() > 0, loopPeriod: -1, newLoop: false, lateTimer: 0, reading: '' };
     // A document that a script has opened and never closed says for ever that it is loading.
     answer.busy = document.readyState === 'loading' && window === top && now() < LONGEST_PARSE ? 'loading' : busyWith();
     answer.loaded = document.readyState === 'complete';
     answer.activity = activity;
+    answer.workerAsked = workerAskedIn === step;
     for (const id in pending) {
       const { background, late, site, due, step: itsStep } = pending[id];
       if (background && site.period > answer.loopPeriod) answer.loopPeriod = site.period;
+      if (background && site.loopsSince === step) answer.newLoop = true;
       if (late && !background && itsStep === step && site.done === 0 && due - now() > answer.lateTimer) answer.lateTimer = due - now();
     }
     for (const id in bodies) answer.reading += `${bodies[id]}\n`;

@@ -2,13 +2,20 @@
 
 const collapse = text => text.replace(/[\u200b\u00ad]/g, '').replace(/\s+/g, ' ').trim();
 
+// A form's fields hide its properties of the same name, as <input name="children"> does. These look past them.
+const builtIn = (node, name) => Reflect.get(Object.getPrototypeOf(node), name, node);
+const is = (element, css) => Element.prototype.matches.call(element, css);
+const closest = (element, css) => element && Element.prototype.closest.call(element, css);
+
+const parentAcrossRoots = node => builtIn(node, 'parentElement') ?? builtIn(node, 'parentNode')?.host ?? null;
+
 // The parent as rendered: a slot stands in for the host of the nodes that it shows.
-const flatParent = node => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host ?? null;
+const flatParent = node => node.assignedSlot ?? parentAcrossRoots(node);
 
 function flatChildren(element) {
   if (element.shadowRoot) return element.shadowRoot.childNodes;
   const assigned = element.localName === 'slot' ? element.assignedNodes() : [];
-  return assigned.length ? assigned : element.childNodes;
+  return assigned.length ? assigned : builtIn(element, 'childNodes');
 }
 
 function flatClosest(node, test) {
@@ -50,6 +57,6 @@ function isForScreenReaders(element, style) {
 function describe(element) {
   const attributes = ['id', 'data-testid', 'class', 'type', 'role'].filter(name => element.getAttribute(name)).slice(0, 2)
     .map(name => ` ${name}="${element.getAttribute(name).slice(0, 40)}"`);
-  const words = element === document.body || element === document.documentElement ? '' : collapse(element.textContent);
-  return `<${element.localName}${attributes.join('')}>${words.length > 40 ? `${words.slice(0, 40)}…` : words}`.toWellFormed();
+  const words = element === document.body || element === document.documentElement ? '' : collapse(builtIn(element, 'textContent'));
+  return `<${builtIn(element, 'localName')}${attributes.join('')}>${words.length > 40 ? `${words.slice(0, 40)}…` : words}`.toWellFormed();
 }

@@ -41,7 +41,13 @@ func (b *Browser) NewContext(ctx context.Context, proxy, bypass string, listener
 	b.mu.Lock()
 	b.contexts[c.id] = c
 	b.mu.Unlock()
-	b.root(ctx).Post(proto.BrowserSetDownloadBehavior{Behavior: proto.BrowserSetDownloadBehaviorBehaviorDeny, BrowserContextID: c.id})
+	b.root(ctx).Post(
+		proto.BrowserSetDownloadBehavior{Behavior: proto.BrowserSetDownloadBehaviorBehaviorDeny, BrowserContextID: c.id},
+		// A person's browser lets any page copy, and the headless shell would make every Copy button throw.
+		proto.BrowserSetPermission{
+			Permission: &proto.BrowserPermissionDescriptor{Name: "clipboard-write"}, Setting: proto.BrowserPermissionSettingGranted, BrowserContextID: c.id,
+		},
+	)
 	return c, nil
 }
 
