@@ -107,7 +107,7 @@ linters:
           deny:
             - {pkg: gorm.io/, desc: queries belong in models/store}
     misspell:
-      ignore-rules: [descripton] # Tests misspell keys on purpose.
+      ignore-rules: [descripton, concatination, verison] # Tests misspell keys on purpose.
     errcheck:
       # A failed write to a terminal has nowhere to be reported.
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]

@@ -25,7 +25,7 @@ func TestMergingAndSplitting(t *testing.T) {
 		t.Errorf("waiting for the merged finding gave finding %d", awaited.ID)
 	}
 	wantPage(t, reviewer.PostForm(t, page+"/split", nil), http.StatusSeeOther)
-	wantPage(t, reviewer.Get(t, views.FindingURL(lead)), http.StatusOK, "Reported 1 time,")
+	wantPage(t, reviewer.Get(t, views.FindingURL(lead)), http.StatusOK, "Reported once,")
 
 	wantPage(t, token.Do(t, http.MethodPost, api+"/merge", `{"into": "cart"}`), http.StatusUnprocessableEntity, "into")
 	wantPage(t, token.Do(t, http.MethodPost, api+"/merge", fmt.Sprintf(`{"into": %d}`, lead)), http.StatusOK, "The cart throws")

@@ -177,9 +177,9 @@ func (d *desk) isWhole(issue jiratest.Issue, notes int) {
 
 func (d *desk) hasRecord(want models.Record) {
 	d.t.Helper()
-	standing, err := d.Service.RuleOf(d.t.Context(), d.finding())
+	record, err := d.Store.Record(d.t.Context(), refereetest.Project, d.finding().Check.Rule)
 	d.must(err)
-	if standing.Record != want {
-		d.t.Errorf("the rule's record is %+v, want %+v", standing.Record, want)
+	if record != want {
+		d.t.Errorf("the rule's record is %+v, want %+v", record, want)
 	}
 }

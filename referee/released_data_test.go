@@ -116,7 +116,7 @@ func readReleasedFindings(t *testing.T, db *store.Store, service *referee.Servic
 	if memories := orFail(db.Memories(ctx, refereetest.Project, ""))(t).Items; len(memories) != 1 || memories[0].Finding != findings["Dismissed"].ID {
 		t.Errorf("the memory is %+v", memories)
 	}
-	if record := orFail(service.RuleOf(ctx, findings["Filed"]))(t).Record; record != (models.Record{Confirmed: 1, FalsePositive: 1}) {
+	if record := orFail(db.Record(ctx, refereetest.Project, findings["Filed"].Check.Rule))(t); record != (models.Record{Confirmed: 1, FalsePositive: 1}) {
 		t.Errorf("the rule's record is %+v", record)
 	}
 	return findings

@@ -128,7 +128,7 @@ func judgeCode(finding *models.Finding, code models.CodeFinding, project models.
 	finding.Verdict = models.Verdict{
 		Title: v.Title, Rule: rule.ID, Route: models.RouteSuspect, Reason: models.ReasonScore, Code: &v,
 		Score: models.Score{Value: v.Score, Oracle: rule.Oracle, Precision: v.Terms[0].Value, Record: record, Prior: rule.Prior},
-		Seen:  review.Sum(v), Why: v.Why, Run: models.Run{Attempts: []models.Attempt{}},
+		Seen:  review.Sum(v), Why: "This code-review finding scores " + v.Why, Run: models.Run{Attempts: []models.Attempt{}},
 	}
 	if v.Reported {
 		finding.Route = models.RouteQueue

@@ -64,16 +64,6 @@ func splitRecords(rule models.Rule, records []models.ConditionRecord) (present m
 	return present, earlier
 }
 
-// RuleOf returns a finding's rule as it stands now, which may differ from what its verdict was based on.
-func (s *Service) RuleOf(ctx context.Context, finding models.Finding) (models.RuleStanding, error) {
-	project, err := s.store.Project(ctx, finding.Project)
-	if err != nil {
-		return models.RuleStanding{}, err
-	}
-	record, err := s.store.Record(ctx, finding.Project, finding.Check.Rule)
-	return standingOf(project.Project, currentRule(project.Project, finding.Check.Rule), record), err
-}
-
 // currentRule returns the project's version of a rule, or the rule itself if the project has none with that condition.
 func currentRule(project models.Project, rule models.Rule) models.Rule {
 	if rule.Oracle == models.OracleReview {

@@ -29,6 +29,13 @@ func counted(count int, noun string) string {
 	return fmt.Sprintf("%d %s", count, noun)
 }
 
+func times(count int) string {
+	if count == 1 {
+		return "once"
+	}
+	return counted(count, "time")
+}
+
 func ago(then, now time.Time) string {
 	const day = 24 * time.Hour
 	switch age := now.Sub(then); {

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"referee/models"
+	"referee/referee"
 	"referee/referee/judge"
 	"referee/referee/refereetest"
 	"referee/web"
@@ -87,7 +88,7 @@ func wantAccessible(t *testing.T, tab *browsertest.Tab, page string) {
 	tab.Resize(1280, 800)
 }
 
-// findingsOfEveryKind fills the lists, and returns a queued, an intermittent and a filed finding.
+// findingsOfEveryKind fills the lists, and returns a queued, an intermittent, a filed and a code-review finding.
 func findingsOfEveryKind(t *testing.T, server *webtest.Server, replayer *refereetest.Replayer) []int64 {
 	t.Helper()
 	judged := func(page, marks string) int64 {
@@ -115,5 +116,10 @@ func findingsOfEveryKind(t *testing.T, server *webtest.Server, replayer *referee
 	decided("search", models.ChoiceFalsePositive)
 	judged("login", "BBB")
 	judged("account", "HHH")
-	return []int64{judged("checkout", "RRR"), judged("delivery", "RHB"), filed}
+	code, err := server.Service.SubmitReview(t.Context(), referee.Report{Project: "shop", Actor: "linter", Body: []byte(
+		`{title: SQL from strings, path: store.go, line: 3, snippet: "db.Query(query + id)", pattern: sql-concatenation, factors: [theoretical]}`)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return []int64{judged("checkout", "RRR"), judged("delivery", "RHB"), filed, code[0].ID}
 }

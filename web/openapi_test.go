@@ -100,8 +100,8 @@ func TestOpenAPIDescribesEveryRouteAndItsReplies(t *testing.T) {
 			queries[parameter.Name] = true
 		}
 		path := strings.NewReplacer(":slug", "shop", ":alert", "1", ":entry", "1").Replace(row.Path)
-		if strings.Contains(path, ":id") {
-			path = strings.Replace(path, ":id", newFinding("RRR"), 1)
+		if before, after, found := strings.Cut(path, ":id"); found {
+			path = before + newFinding("RRR") + after
 		}
 		body := described.RequestBody.Content["application/json"]
 		if body.Schema != nil {

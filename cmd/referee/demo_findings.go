@@ -66,7 +66,11 @@ func (d *demo) judge(ctx context.Context, files []examples.File) (findings []mod
 		if findings[i], err = d.service.AwaitVerdict(ctx, findings[i].ID, 10*time.Minute); err != nil {
 			return nil, err
 		}
-		fmt.Fprintf(d.stdout, "  %2d  %s\n", i+1, demoLine(findings[i]))
+		line := demoLine(findings[i])
+		if same := slices.IndexFunc(findings[:i], func(f models.Finding) bool { return f.ID == findings[i].ID }); same >= 0 {
+			line = fmt.Sprintf("%-8s  %5s  Another source's report of number %d", models.StateMerged, "", same+1)
+		}
+		fmt.Fprintf(d.stdout, "  %2d  %s\n", i+1, line)
 	}
 	return findings, nil
 }

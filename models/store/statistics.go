@@ -45,9 +45,10 @@ func (s *Store) Tallies(ctx context.Context, project string, since time.Time) ([
 	return tallies, nil
 }
 
-// CountSubmissions counts the reports since a time, duplicates included.
+// CountSubmissions counts the reports since a time, duplicates included. Like Tallies, it leaves code reviews out.
 func (s *Store) CountSubmissions(ctx context.Context, project string, since time.Time) (int, error) {
-	return scanOne[int](s.db.WithContext(ctx).Raw("SELECT count(*) FROM submissions WHERE project = ? AND at >= ?", plain(project), since), "count of reports")
+	return scanOne[int](s.db.WithContext(ctx).Raw(`SELECT count(*) FROM submissions s WHERE project = ? AND at >= ?
+		AND NOT EXISTS (SELECT FROM findings WHERE id = s.finding_id AND oracle = 'review')`, plain(project), since), "count of reports")
 }
 
 // QueueByAge counts the findings in the approval queue by the number of whole days since they were submitted.
