@@ -25,7 +25,7 @@ func (w *watcher) tabCommands(popup bool) []proto.Request {
 		w.interception(),
 		proto.TargetSetAutoAttach{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true, Filter: proto.TargetTargetFilter{{Type: "worker"}}},
 		proto.PageAddScriptToEvaluateOnNewDocument{Source: trackerScript, RunImmediately: popup},
-		proto.PageAddScriptToEvaluateOnNewDocument{Source: commandScript(), WorldName: ourWorld, RunImmediately: popup},
+		proto.PageAddScriptToEvaluateOnNewDocument{Source: commandScript, WorldName: ourWorld, RunImmediately: popup},
 		screenOf(setup.Viewport),
 		proto.EmulationSetFocusEmulationEnabled{Enabled: true},
 		proto.EmulationSetUserAgentOverride{UserAgent: setup.UserAgent, AcceptLanguage: setup.Locale},

@@ -17,6 +17,8 @@ const (
 	// maxSignals holds for each kind, and for the site and third parties apart, so that noise cannot crowd out a fault.
 	maxSignals = 50
 	maxText    = 2000
+	// Past maxLogged bytes the attempt ends, since the browser queues whatever we are too slow to read.
+	maxLogged = 32 << 20
 )
 
 // journal is what the page has said and asked for since the first step.
@@ -26,6 +28,7 @@ type journal struct {
 	signals  []heardSignal
 	refused  []string
 	dropped  int
+	logged   int
 }
 
 type heardSignal struct {
@@ -57,6 +60,13 @@ func (j *journal) refuse(address string) {
 
 func (j *journal) revoke(exception int) {
 	j.signals = slices.DeleteFunc(j.signals, func(heard heardSignal) bool { return heard.exception == exception })
+}
+
+func (w *watcher) mayLog(size int) bool {
+	if w.journal.logged += size; w.journal.logged > maxLogged {
+		w.abort(blocked(models.CauseUnsettled, "the page never settled: it logged more than %d MB", maxLogged>>20))
+	}
+	return w.journal.logged <= maxLogged
 }
 
 func (w *watcher) log(level, text string, from source) {

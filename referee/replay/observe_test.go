@@ -182,11 +182,37 @@ func TestSignals(t *testing.T) {
 	}
 }
 
+func TestAPageThatFloodsTheBrowserIsBlocked(t *testing.T) {
+	playScenes(t, map[string]scene{
+		"from a worker": {
+			body: `<script>new Worker('/w.js').postMessage(0); fetch('/never')</script>`, blocks: "logged more than 32 MB",
+			routes: routes{"/w.js": script(`for (let i = 0; i < 40; i++) console.log('x'.repeat(1 << 20))`), "/never": never},
+		},
+		"with one text":  {body: `<script>reportError('x'.repeat(40 << 20))</script>`, blocks: "single text of more than 32 MB"},
+		"with open tabs": {body: `<script>for (let i = 0; i < 21; i++) window.open()</script>`, blocks: "more than 20 tabs"},
+	})
+}
+
+func TestAPageThatRequestsWithoutEndIsCutShort(t *testing.T) {
+	t.Parallel()
+	shop := serve(t, routes{"/": page(`<script>const stop = new AbortController; for (let i = 0; i < 2100; i++) fetch('/x', stop).catch(() => {}); stop.abort()</script>`)})
+	if got := record(t, jobFor(t, models.NewProject(shop.URL), "steps: [goto /]\nrule: no-server-error")).Timeline; len(got.Requests) != 2000 || got.Dropped == 0 {
+		t.Errorf("kept %d requests, and dropped %d", len(got.Requests), got.Dropped)
+	}
+}
+
 func TestAPageThatLogsWithoutEndIsCutShort(t *testing.T) {
 	t.Parallel()
-	shop := serve(t, routes{"/": page(`<script>for (let i = 0; i < 3000; i++) console.error(i + '\0'.repeat(3000))</script>`)})
+	shop := serve(t, routes{"/": page(`<script>const long = '\0' + 'x'.repeat(100000);
+		for (let i = 0; i < 100000; i++) console.log(long);
+		for (let i = 0; i < 100000; i++) console.error(i + ' went wrong');
+		for (let i = 0; i < 10000; i++) Promise.reject(i)</script>`)})
 	got := record(t, jobFor(t, models.NewProject(shop.URL), "steps: [goto /]\nrule: no-console-error"))
-	if lines := got.Timeline.Console; len(lines) != 1000 || got.Timeline.Dropped != 2000 || len(got.Attempt.Signals) != 50 || strings.Contains(lines[0].Text, "\x00") {
+	lines := got.Timeline.Console
+	if len(lines) != 1000 || got.Timeline.Dropped != 8000 || len(got.Attempt.Signals) != 100 || strings.Contains(lines[0].Text, "\x00") {
 		t.Errorf("kept %d lines and %d signals, and dropped %d", len(lines), len(got.Attempt.Signals), got.Timeline.Dropped)
+	}
+	if got.Attempt.Result != models.ResultReproduced || got.Attempt.Signals[0].URL != shop.URL+"/" {
+		t.Errorf("got %s: %s", got.Attempt.Result, got.Attempt.Message)
 	}
 }

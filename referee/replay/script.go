@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -19,20 +18,26 @@ import (
 // ourWorld names the isolated world. It shares a frame's document, but none of the objects that its scripts may replace.
 const ourWorld = "referee"
 
-//go:embed js/tracker.js
-var trackerScript string
-
 //go:embed js
 var scripts embed.FS
 
-var commandScript = sync.OnceValue(func() string {
+var (
+	// trackerScript runs in the page's own world, and commandScript in ours.
+	trackerScript = joined("quota", "tracker")
+	commandScript = joined("visibility", "aria", "query", "pointer", "controls", "reading", "structure", "outline", "links", "commands")
+)
+
+// PageScript is the source of what a replay runs in a page. Exported tests take their way of reading from it.
+func PageScript() string { return commandScript }
+
+func joined(names ...string) string {
 	var source strings.Builder
-	for _, name := range []string{"visibility", "aria", "query", "pointer", "controls", "reading", "structure", "outline", "links", "commands"} {
+	for _, name := range names {
 		content, _ := scripts.ReadFile("js/" + name + ".js")
 		source.Write(content)
 	}
 	return "(() => {\n" + source.String() + "})()"
-})
+}
 
 type evaluation[Value any] struct {
 	Result struct {

@@ -14,6 +14,9 @@ import (
 	"referee/referee/replay/internal/chromium"
 )
 
+// maxTabs ends an attempt on a page that opens them without end.
+const maxTabs = 20
+
 // tab is a page with its frames. The watcher's lock guards all but its session and main frame.
 type tab struct {
 	session chromium.Session
@@ -62,6 +65,9 @@ func (w *watcher) tabOpened(session chromium.Session, target chromium.Target) {
 	}
 	w.tabs = append(w.tabs, opened)
 	w.current = cmp.Or(w.current, opened)
+	if len(w.tabs) > maxTabs {
+		w.abort(blocked(models.CauseUnsettled, "the page never settled: it opened more than %d tabs", maxTabs))
+	}
 }
 
 // tabClosed goes back to the first tab when the one in use closes itself, as a sign-in popup does.

@@ -123,9 +123,11 @@ func (w *watcher) Event(session proto.TargetSessionID, method string, params jso
 			w.networkEvent(session, method, params)
 		case method == "Fetch.requestPaused":
 			decode(params, func(paused pausedRequest) { w.requestPaused(session, paused) })
-		case method == "Runtime.consoleAPICalled":
+		case method == chromium.EventTooLarge:
+			w.abort(blocked(models.CauseUnsettled, "the page logged or showed a single text of more than 32 MB"))
+		case method == "Runtime.consoleAPICalled" && w.mayLog(len(params)):
 			decode(params, w.consoleCalled)
-		case method == "Runtime.exceptionThrown":
+		case method == "Runtime.exceptionThrown" && w.mayLog(len(params)):
 			decode(params, w.exceptionThrown)
 		case method == "Runtime.exceptionRevoked":
 			decode(params, func(revoked proto.RuntimeExceptionRevoked) { w.journal.revoke(revoked.ExceptionID) })

@@ -1,4 +1,4 @@
-// The files after tracker.js share one scope, in a world of their own that the page's scripts cannot reach.
+// The files other than quota.js and tracker.js share one scope, in a world of their own that the page's scripts cannot reach.
 
 const collapse = text => text.replace(/[\u200b\u00ad]/g, '').replace(/\s+/g, ' ').trim();
 

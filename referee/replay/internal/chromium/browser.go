@@ -49,11 +49,12 @@ func Launch(ctx context.Context, binary string) (*Browser, error) {
 	}
 	b := &Browser{
 		process:  started,
-		client:   cdp.New().Start(started.pipe),
 		flush:    make(chan struct{}),
 		contexts: map[proto.BrowserBrowserContextID]*Context{},
 		sessions: map[proto.TargetSessionID]*Context{},
 	}
+	started.pipe.heard = func(session string) bool { return b.owner(proto.TargetSessionID(session)) != nil }
+	b.client = cdp.New().Start(started.pipe)
 	b.life, b.end = context.WithCancelCause(context.Background())
 	go b.dispatch()
 
