@@ -66,7 +66,8 @@ func addRepeat(ctx context.Context, tx *store.Store, id int64, report Report, bu
 	if err != nil {
 		return models.Finding{}, err
 	}
-	replay, because := true, ""
+	var because string
+	replay := true
 	switch {
 	case finding.Replaying:
 		because = "A replay is already under way."

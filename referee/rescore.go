@@ -40,18 +40,16 @@ func (s *Service) rescoreNow(ctx context.Context, project, rule string, limit in
 func (s *Service) rescoreInBackground(ctx context.Context) (stop func()) {
 	// A pass may outlast the time that a chore is given, and loses nothing by being cut short, so it runs on ctx.
 	return s.repeat(ctx, rescorePulse, func(context.Context) error {
-		for {
+		for ctx.Err() == nil {
 			requests, err := s.store.TakeRescorings(ctx, rescoreTerm)
 			if err == nil && len(requests) > 0 {
 				err = s.rescore(ctx, requests, math.MaxInt32)
 			}
-			switch {
-			case ctx.Err() != nil:
-				return nil
-			case err != nil || len(requests) == 0:
+			if ctx.Err() == nil && (err != nil || len(requests) == 0) {
 				return err
 			}
 		}
+		return nil
 	})
 }
 

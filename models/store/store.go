@@ -108,7 +108,7 @@ func IsDown(err error) bool {
 	const operatorIntervention = "57P"
 	_, refused := errors.AsType[*pgconn.ConnectError](err)
 	answer, answered := errors.AsType[*pgconn.PgError](err)
-	return refused || errors.Is(err, driver.ErrBadConn) || errors.Is(err, pgconn.ErrConnClosed) ||
+	return refused || errors.Is(err, driver.ErrBadConn) || errors.Is(err, pgconn.ErrConnClosed) || pgconn.SafeToRetry(err) ||
 		answered && strings.HasPrefix(answer.Code, operatorIntervention)
 }
 

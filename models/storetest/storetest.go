@@ -84,7 +84,14 @@ func TakeDown(t testing.TB, databaseURL string) (bringUp func()) {
 		}
 	}
 	run("ALTER DATABASE " + name + " ALLOW_CONNECTIONS false")
-	run("SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE datname = $1", name)
+	// A connection that is just being made escapes both. Renaming waits for it, and fails while any is left.
+	for range 3 {
+		run("SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE datname = $1", name)
+		if _, err := postgres.admin.Exec("ALTER DATABASE " + name + " RENAME TO " + name + "_down"); err == nil {
+			break
+		}
+	}
+	run("ALTER DATABASE " + name + "_down RENAME TO " + name)
 	return func() { run("ALTER DATABASE " + name + " ALLOW_CONNECTIONS true") }
 }
 

@@ -110,7 +110,8 @@ func (s *Server) edit(key string, change func(*Issue)) {
 	defer s.mu.Unlock()
 	issue := s.find(key)
 	if issue == nil {
-		s.t.Fatalf("Jira has no issue %q", key)
+		s.t.Errorf("Jira has no issue %q", key)
+		return
 	}
 	change(issue)
 	issue.updated = s.site.Now()
