@@ -69,6 +69,7 @@ func TestAFullDiskGivesNoVerdictUntilThereIsRoom(t *testing.T) {
 	h := refereetest.New(t, func(config *referee.Config) { disk.EvidenceStore, config.Evidence = config.Evidence, disk })
 	finding := h.Until(t, h.Submit(t, refereetest.Bundle("No room", universal)).ID, failed)
 	equal(t, "state", finding.State, models.StatePending)
+	contains(t, finding.Rationale, "something failed on our side")
 	contains(t, finding.Rationale, "the disk is full")
 
 	disk.freed.Store(true)

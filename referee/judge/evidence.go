@@ -61,7 +61,7 @@ func (t *trial) keep(ctx context.Context, folder string, recording replay.Record
 		evidence.Steps = append(evidence.Steps, evidence.Screenshot)
 	}
 	if err != nil {
-		return models.Evidence{}, fmt.Errorf("keep the evidence: %w", err)
+		return models.Evidence{}, fmt.Errorf("the evidence could not be kept: %w", err)
 	}
 	return evidence, nil
 }

@@ -140,8 +140,10 @@ func failure(run models.Run) string {
 		return "the reset hook failed"
 	case models.CauseSiteDown:
 		return "the whole site is down"
-	default:
+	case models.CauseBrowser:
 		return "the browser failed"
+	default:
+		return "something failed on our side"
 	}
 }
 

@@ -93,7 +93,11 @@ func TestSettlingWaitsForTheWorkOfAStep(t *testing.T) {
 		"a database":        onClick(`const o = indexedDB.open('db'); o.onupgradeneeded = () => o.result.createObjectStore('s'); o.onsuccess = () => o.result.transaction('s', 'readwrite').objectStore('s').put(1, 1).onsuccess = () => say('done')`, nil),
 		"rendering in slices": onClick(`const {port1, port2} = new MessageChannel, end = performance.now() + 400;
 			port1.onmessage = () => { for (const t = performance.now(); performance.now() < t + 5;); performance.now() < end ? port2.postMessage(0) : say('done') }; port2.postMessage(0)`, nil),
-		"a frame's timer":              onClick(`frames[0].postMessage(0)`, nil).beside(`<iframe srcdoc="<script>onmessage = () => setTimeout(() => parent.document.querySelector('#out').textContent = 'done', 600)</script>"></iframe>`),
+		"a frame's timer": onClick(`frames[0].postMessage(0)`, nil).beside(`<iframe srcdoc="<script>onmessage = () => setTimeout(() => parent.document.querySelector('#out').textContent = 'done', 600)</script>"></iframe>`),
+		"a service worker that takes over": onClick(fetchAndSay, routes{"/sw.js": script(`
+			oninstall = e => e.waitUntil(new Promise(done => setTimeout(done, 500)));
+			onactivate = e => e.waitUntil(clients.claim());
+			onfetch = e => e.respondWith(new Response('done'))`)}).beside(`<script>navigator.serviceWorker.register('/sw.js')</script>`),
 		"code in a string":             onClick(`setTimeout("say('done')", 500)`, nil),
 		"a signal that times out":      onClick(`(window.signal = AbortSignal.timeout(500)).onabort = () => say('done')`, nil),
 		"a copy to the clipboard":      onClick(`await navigator.clipboard.writeText('code'); say('done')`, nil).whenFailing(),

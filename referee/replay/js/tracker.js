@@ -237,6 +237,14 @@
   trackUntil(IDBDatabase.prototype, 'transaction', 'storage', ['complete', 'abort'], itsResult, 5000);
   for (const name of ['readAsText', 'readAsDataURL', 'readAsArrayBuffer']) trackUntil(FileReader.prototype, name, 'a file', ['loadend'], itself, 5000);
 
+  // A new service worker decides who answers the next step's requests, but only once it is active.
+  wrap(window.ServiceWorkerContainer?.prototype, 'register', (original, self, args) => then(apply(original, self, args), registration => {
+    const worker = registration.installing;
+    const end = worker && start('a service worker', siteNamed('activation'), { patience: 2 * LONGEST_REPLY });
+    if (worker) listen(worker, 'statechange', () => (worker.state === 'activated' || worker.state === 'redundant') && end());
+    return registration;
+  }));
+
   // A worker's own timers cannot be seen from here, and its first answer need not be its last.
   let workerAskedIn = -1;
   wrap(Worker.prototype, 'postMessage', (original, self, args) => (workerAskedIn = step, apply(original, self, args)));
