@@ -28,7 +28,10 @@ func Start(t *testing.T) *Browser {
 	t.Helper()
 	binary, err := replay.FindBrowser("")
 	check(t, "finding a browser", err)
-	process := launcher.New().Bin(binary).Leakless(false).NoSandbox(os.Geteuid() == 0)
+	// rod's own place for profiles belongs to whichever user of the machine came first.
+	profile, err := os.MkdirTemp("", "referee-profile-")
+	check(t, "making the browser's profile", err)
+	process := launcher.New().Bin(binary).UserDataDir(profile).Leakless(false).NoSandbox(os.Geteuid() == 0)
 	address, err := process.Launch()
 	check(t, "starting the browser", err)
 	browser := rod.New().ControlURL(address).NoDefaultDevice()
