@@ -3,7 +3,6 @@
 package chaos
 
 import (
-	"bufio"
 	"context"
 	"database/sql"
 	"net/url"
@@ -19,6 +18,7 @@ import (
 	_ "github.com/jackc/pgx/v5/stdlib"
 
 	"referee/models/localpg"
+	"referee/scripts/internal/running"
 )
 
 // team is a server with no browser and two workers, on one PostgreSQL and one data folder.
@@ -106,12 +106,8 @@ func (m *team) startWorker(i int) { m.workers[i] = m.start("worker", "--workers"
 // start returns once the process has said that it is ready.
 func (m *team) start(args ...string) *exec.Cmd {
 	process := m.command(args...)
-	stdout, err := process.StdoutPipe()
+	_, err := running.Start(process)
 	must(m.t, err)
-	must(m.t, process.Start())
-	if _, err := bufio.NewReader(stdout).ReadString('\n'); err != nil {
-		m.t.Fatalf("referee %s did not start: %v", args[0], process.Wait())
-	}
 	return process
 }
 

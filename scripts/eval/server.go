@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"encoding/json"
@@ -11,8 +10,9 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
-	"regexp"
 	"strings"
+
+	"referee/scripts/internal/running"
 )
 
 // server is a `referee serve` of its own, with a private database in a temporary folder.
@@ -39,18 +39,11 @@ func (s *server) start(ctx context.Context, binary string) error {
 	var log bytes.Buffer
 	process := exec.Command(binary, append([]string{"serve", "--listen", "127.0.0.1:0", "--public-url", ""}, storage...)...)
 	process.Stderr = &log
-	stdout, err := process.StdoutPipe()
-	if err == nil {
-		err = process.Start()
-	}
+	url, err := running.Start(process)
 	if err != nil {
-		return err
+		return fmt.Errorf("%w: %s", err, &log)
 	}
-	greeting, err := bufio.NewReader(stdout).ReadString('\n')
-	if err != nil {
-		return fmt.Errorf("%w: %s", process.Wait(), &log)
-	}
-	s.process, s.url = process, regexp.MustCompile(`http://\S+`).FindString(greeting)
+	s.process, s.url = process, url
 	token, err := exec.CommandContext(ctx, binary, append([]string{"token", "create", "--role", "lead", "--name", "eval"}, storage...)...).Output()
 	s.token = strings.TrimSpace(string(token))
 	return err
@@ -58,9 +51,7 @@ func (s *server) start(ctx context.Context, binary string) error {
 
 func (s *server) stop() error {
 	if s.process != nil {
-		// Ctrl-C may have stopped it already, and how it ends says nothing about the findings.
-		_ = s.process.Process.Signal(os.Interrupt)
-		_ = s.process.Wait()
+		running.Stop(s.process)
 	}
 	return os.RemoveAll(s.data)
 }

@@ -12,6 +12,7 @@ import (
 	"syscall"
 
 	"referee/models/localpg"
+	"referee/scripts/internal/running"
 )
 
 // plan is how much is measured.
@@ -64,7 +65,7 @@ func (p plan) run(ctx context.Context) error {
 		if servers[i], err = startServer(ctx, p.binary, data, postgres.URL(), token); err != nil {
 			return err
 		}
-		defer servers[i].stop()
+		defer running.Stop(servers[i].process)
 	}
 	fmt.Fprintln(os.Stderr, "Measuring")
 	results, err := p.measure(ctx, servers, sizes)

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +14,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"referee/scripts/internal/running"
 )
 
 // server is a `referee serve` that replays nothing, and a client that is signed in to it.
@@ -29,34 +30,21 @@ func startServer(ctx context.Context, binary, data, databaseURL, token string) (
 		"--data", data, "--database-url", databaseURL)
 	// No REFEREE_* variable may point it at anything real.
 	process.Env, process.Stderr = []string{}, os.Stderr
-	stdout, err := process.StdoutPipe()
-	if err == nil {
-		err = process.Start()
-	}
+	address, err := running.Start(process)
 	if err != nil {
 		return nil, err
 	}
-	greeting, err := bufio.NewReader(stdout).ReadString('\n')
-	if err != nil {
-		return nil, fmt.Errorf("%s did not start: %w", binary, process.Wait())
-	}
 	jar, _ := cookiejar.New(nil) // It never fails.
 	s := &server{
-		process: process, url: regexp.MustCompile(`http://\S+`).FindString(greeting), token: token,
+		process: process, url: address, token: token,
 		client: &http.Client{Jar: jar, Transport: &http.Transport{MaxIdleConnsPerHost: submitters}},
 	}
 	signIn := url.Values{"email": {leadEmail}, "password": {leadPassword}}
 	if err := s.send(ctx, request{path: "/sign-in", body: signIn.Encode(), shows: "/sign-out"}); err != nil {
-		s.stop()
+		running.Stop(process)
 		return nil, err
 	}
 	return s, nil
-}
-
-func (s *server) stop() {
-	// Ctrl-C may have stopped it already, and how it ends says nothing about its speed.
-	_ = s.process.Process.Signal(os.Interrupt)
-	_ = s.process.Wait()
 }
 
 // request is a POST if it has a body. Its answer must show a text, so that no error or empty page passes for a quick one.
