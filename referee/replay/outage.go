@@ -66,12 +66,13 @@ func (o *outageWatch) verdict(inDoubt bool) error {
 // suspectOutage looks at a request that has just been answered, or has failed.
 func (w *watcher) suspectOutage(r *request) {
 	project := w.job.Project
+	unreachable := r.Status == 0 && r.Failure != "" && r.Failure != aborted
 	switch {
-	case !project.IsFirstParty(r.URL):
+	case !unreachable && !isGatewayError(r.Status), !project.IsFirstParty(r.URL):
 	case r.Failure == "net::ERR_CONNECTION_REFUSED" && models.Origin(r.URL) == models.Origin(project.BaseURL):
 		// The refusal came before any path was named, so the base URL was unreachable too.
 		w.outage.confirm(models.Errorf(models.ErrUnavailable, "the site is down: %s is unreachable (connection refused)", project.BaseURL))
-	case isGatewayError(r.Status), r.Status == 0 && r.Failure != "" && r.Failure != aborted:
+	default:
 		w.outage.suspect()
 	}
 }
