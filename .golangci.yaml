@@ -6,6 +6,7 @@ linters:
     - bodyclose
     - depguard
     - errorlint
+    - exhaustive
     - gochecknoinits
     - misspell
     - nilerr
@@ -106,6 +107,9 @@ linters:
           files: [$all, "!$test", "!${config-path}/**test/**", "!${config-path}/models/store/**"]
           deny:
             - {pkg: gorm.io/, desc: queries belong in models/store}
+    exhaustive:
+      # A switch that has to know every action, reading or kind of value is marked //exhaustive:enforce.
+      explicit-exhaustive-switch: true
     misspell:
       ignore-rules: [descripton, concatination, verison] # Tests misspell keys on purpose.
     errcheck:

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"net"
 	"net/url"
 	"strings"
 )
@@ -20,6 +21,21 @@ func Origin(address string) string {
 	default:
 		return ""
 	}
+}
+
+// Endpoint returns the host:port of a URL, or "" if it has none.
+func Endpoint(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Hostname() == "" {
+		return ""
+	}
+	port := parsed.Port()
+	if port == "" {
+		if port = "80"; parsed.Scheme == "https" || parsed.Scheme == "wss" {
+			port = "443"
+		}
+	}
+	return net.JoinHostPort(strings.ToLower(parsed.Hostname()), port)
 }
 
 // PathOf returns the path of a URL, which is "/" where the URL has none. A URL that cannot be read has no path.

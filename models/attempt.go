@@ -1,5 +1,7 @@
 package models
 
+import "slices"
+
 // Result is how one attempt ended.
 type Result string
 
@@ -23,6 +25,7 @@ const (
 	CauseNavigation Cause = "navigation"   // a page did not load, answered 4xx or lay off the site
 	CauseUnsettled  Cause = "unsettled"    // the page kept changing, or hung
 	CauseOutOfScope Cause = "out_of_scope" // the rule's match or given did not apply
+	CauseElsewhere  Cause = "elsewhere"    // the condition held, but not at the place where an earlier run saw the bug
 )
 
 // The causes of an error.
@@ -31,6 +34,9 @@ const (
 	CauseLogin    Cause = "login"
 	CauseReset    Cause = "reset"
 	CauseSiteDown Cause = "site_down"
+	CauseTLS      Cause = "tls"            // a first-party certificate is not trusted
+	CauseProxy    Cause = "proxy"          // the project's proxy refused, or could not be reached
+	CausePaused   Cause = "account_paused" // the account's login has been refused too often to be tried again
 )
 
 // Attempt is one replay in a browser context of its own.
@@ -50,6 +56,14 @@ type Attempt struct {
 	Title    string    `json:"title,omitempty"`
 	Status   int       `json:"status,omitempty"`
 	Requests []Request `json:"requests,omitempty"`
+	// Happenings are kept likewise.
+	Happenings
+	// Fresh has the values that this attempt made up.
+	Fresh Values `json:"fresh,omitempty"`
+	// Skipped are the optional steps that had no match, counted from 1.
+	Skipped []int `json:"skipped,omitempty"`
+	// CleanupFailure says why the cleanup steps could not all be done. It has no bearing on the result.
+	CleanupFailure string `json:"cleanup_failure,omitempty"`
 	// Signals are those of the kinds that the condition reads, third parties' included.
 	Signals []Signal `json:"signals,omitempty"`
 	// ThirdParties are the third-party hosts that the page asked for something.
@@ -60,6 +74,7 @@ type Attempt struct {
 	Refused []string `json:"refused,omitempty"`
 	// Structure is a hash of the markup around the observed elements, blind to text and generated names.
 	Structure string   `json:"structure,omitempty"`
+	Trail     Trail    `json:"trail,omitzero"`
 	Evidence  Evidence `json:"evidence,omitzero"`
 }
 
@@ -83,6 +98,13 @@ type Run struct {
 	Attempts []Attempt `json:"attempts"`
 	// WithoutThirdParties is the further, uncounted, replay with third parties cut off, if one was made.
 	WithoutThirdParties *Attempt `json:"without_third_parties,omitempty"`
+	// WithUniqueTexts is the further, uncounted, replay with the typed texts made unique, if one was made.
+	WithUniqueTexts *Attempt `json:"with_unique_texts,omitempty"`
+}
+
+// Uncounted lists the further replays that were made.
+func (r Run) Uncounted() []*Attempt {
+	return slices.DeleteFunc([]*Attempt{r.WithoutThirdParties, r.WithUniqueTexts}, func(attempt *Attempt) bool { return attempt == nil })
 }
 
 // Count returns the number of attempts with a result.

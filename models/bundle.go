@@ -3,25 +3,44 @@ package models
 import (
 	"encoding/json"
 	"maps"
+	"slices"
 	"strings"
 )
 
 // Bundle is a finding as its finder reports it: how to get there, what to read, and what should hold.
 // Its JSON form is itself a valid bundle.
 type Bundle struct {
-	Title       string       `json:"title"`
-	Source      string       `json:"source,omitempty"`
-	Description string       `json:"description,omitempty"`
-	Setup       Setup        `json:"setup,omitzero"`
-	Steps       []Step       `json:"steps"`
-	Observe     Observations `json:"observe,omitempty"`
-	Condition   string       `json:"condition,omitempty"`
-	Rule        string       `json:"rule,omitempty"`
+	Title       string `json:"title"`
+	Source      string `json:"source,omitempty"`
+	Description string `json:"description,omitempty"`
+	Setup       Setup  `json:"setup,omitzero"`
+	Steps       []Step `json:"steps"`
+	// Cleanup runs after each attempt's reading, and never changes its result.
+	Cleanup   []Step       `json:"cleanup,omitempty"`
+	Fresh     Fresh        `json:"fresh,omitempty"`
+	Observe   Observations `json:"observe,omitempty"`
+	Condition string       `json:"condition,omitempty"`
+	Rule      string       `json:"rule,omitempty"`
 	// Observed is what the finder says it saw.
 	Observed Values `json:"observed,omitempty"`
 	Claims
 	// Extensions holds the keys that start with "x-", untouched.
 	Extensions map[string]json.RawMessage `json:"-"`
+}
+
+// Accounts lists the accounts that the bundle uses, in the order of their names.
+func (b Bundle) Accounts() []string {
+	var accounts []string
+	if b.Setup.Account != "" {
+		accounts = append(accounts, b.Setup.Account)
+	}
+	for _, step := range slices.Concat(b.Steps, b.Cleanup) {
+		if step.Action == ActionAccount {
+			accounts = append(accounts, step.Name)
+		}
+	}
+	slices.Sort(accounts)
+	return slices.Compact(accounts)
 }
 
 // IsExtension reports whether a key belongs to the finder's own tools.

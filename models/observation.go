@@ -1,34 +1,78 @@
 package models
 
+import "slices"
+
 // Reading is how an observation reads its matches.
 type Reading string
 
 // The ways of reading.
 const (
-	AsText    Reading = "text"
-	AsNumber  Reading = "number"
-	AsValue   Reading = "value"
-	AsTexts   Reading = "texts"
-	AsNumbers Reading = "numbers"
-	AsCount   Reading = "count"
-	AsVisible Reading = "visible"
+	AsText     Reading = "text"
+	AsNumber   Reading = "number"
+	AsValue    Reading = "value"
+	AsTexts    Reading = "texts"
+	AsNumbers  Reading = "numbers"
+	AsCount    Reading = "count"
+	AsVisible  Reading = "visible"
+	AsAppeared Reading = "appeared"
+	AsEnabled  Reading = "enabled"
+	AsChecked  Reading = "checked"
+	AsBox      Reading = "box"
+	AsDates    Reading = "dates"
 )
 
-// Kind is the kind of value that the reading gives.
-func (r Reading) Kind() Kind {
-	switch r {
-	case AsNumber, AsCount:
-		return KindNumber
-	case AsTexts:
-		return KindTexts
-	case AsNumbers:
-		return KindNumbers
-	case AsVisible:
-		return KindBool
-	default:
-		return KindText
-	}
+// Matches is how many matches a reading needs.
+type Matches string
+
+// The numbers of matches.
+const (
+	MatchesOne  Matches = "one"
+	MatchesSome Matches = "some"
+	// MatchesAny does without a match.
+	MatchesAny Matches = "any"
+)
+
+// ReadingSpec says what a reading needs and gives. The reader, the schema, the settings pages and the replay follow it.
+type ReadingSpec struct {
+	Reading Reading
+	Kind    Kind
+	Matches Matches
+	// OfText is set if it reads the text of its matches, for which an attribute may stand in.
+	OfText bool
+	// Label names it for people.
+	Label string
 }
+
+var readingSpecs = []ReadingSpec{
+	{Reading: AsText, Kind: KindText, Matches: MatchesOne, OfText: true, Label: "One text"},
+	{Reading: AsNumber, Kind: KindNumber, Matches: MatchesOne, OfText: true, Label: "One number"},
+	{Reading: AsValue, Kind: KindText, Matches: MatchesOne, Label: "A control’s value"},
+	{Reading: AsTexts, Kind: KindTexts, Matches: MatchesSome, OfText: true, Label: "List of texts"},
+	{Reading: AsNumbers, Kind: KindNumbers, Matches: MatchesSome, OfText: true, Label: "List of numbers"},
+	{Reading: AsDates, Kind: KindTexts, Matches: MatchesSome, OfText: true, Label: "List of dates"},
+	{Reading: AsCount, Kind: KindNumber, Matches: MatchesAny, Label: "Count of matches"},
+	{Reading: AsVisible, Kind: KindBool, Matches: MatchesAny, Label: "Whether visible"},
+	{Reading: AsAppeared, Kind: KindBool, Matches: MatchesAny, Label: "Whether it appeared"},
+	{Reading: AsEnabled, Kind: KindBool, Matches: MatchesOne, Label: "Whether enabled"},
+	{Reading: AsChecked, Kind: KindBool, Matches: MatchesOne, Label: "Whether ticked"},
+	{Reading: AsBox, Kind: KindBox, Matches: MatchesOne, Label: "Position and size"},
+}
+
+// Readings lists every reading with its spec.
+func Readings() []ReadingSpec { return slices.Clone(readingSpecs) }
+
+// Spec returns the reading's row of the table. An unknown reading gives a text.
+func (r Reading) Spec() ReadingSpec {
+	for _, spec := range readingSpecs {
+		if spec.Reading == r {
+			return spec
+		}
+	}
+	return ReadingSpec{Kind: KindText}
+}
+
+// Kind is the kind of value that the reading gives.
+func (r Reading) Kind() Kind { return r.Spec().Kind }
 
 // Observation is something to read from the page.
 type Observation struct {

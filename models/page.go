@@ -9,6 +9,29 @@ type PageState struct {
 	Status   int
 	Signals  []Signal
 	Requests []Request
+	Happenings
+}
+
+// Happenings are what the page did that leaves no mark on it.
+type Happenings struct {
+	Dialogs   []Dialog   `json:"dialogs,omitempty"`
+	Downloads []Download `json:"downloads,omitempty"`
+	// Notices are the texts that live regions showed.
+	Notices []string `json:"notices,omitempty"`
+	// StepMS is the time from the start of the last step until the page had settled.
+	StepMS float64 `json:"step_ms,omitempty"`
+}
+
+// Dialog is an alert, a confirm, a prompt or a beforeunload that the page opened.
+type Dialog struct {
+	Type    string `json:"type"`
+	Message string `json:"message"`
+}
+
+// Download is a file that the page handed over. Its size is in bytes.
+type Download struct {
+	Name string `json:"name"`
+	Size int64  `json:"size"`
 }
 
 // SignalKind is a kind of trouble. Its value is the name of its list in conditions.
@@ -16,16 +39,22 @@ type SignalKind string
 
 // The kinds of signal.
 const (
-	SignalJSError      SignalKind = "js_errors"
-	SignalConsoleError SignalKind = "console_errors"
-	SignalServerError  SignalKind = "server_errors"
-	SignalBrokenImage  SignalKind = "broken_images"
+	SignalJSError       SignalKind = "js_errors"
+	SignalConsoleError  SignalKind = "console_errors"
+	SignalServerError   SignalKind = "server_errors"
+	SignalBrokenImage   SignalKind = "broken_images"
+	SignalFailedRequest SignalKind = "failed_requests"
 )
+
+// SignalKinds lists every kind of signal.
+func SignalKinds() []SignalKind {
+	return []SignalKind{SignalJSError, SignalConsoleError, SignalServerError, SignalBrokenImage, SignalFailedRequest}
+}
 
 // Signal is one sign of trouble that is wrong on any site.
 type Signal struct {
 	Kind SignalKind `json:"kind"`
-	// Text is the entry as conditions see it: the message, "STATUS METHOD URL", or the image's URL.
+	// Text is the entry as conditions see it: the message, "STATUS METHOD URL", "METHOD URL ERROR", or the image's URL.
 	Text string `json:"text"`
 	// URL is the script, request or image at fault.
 	URL        string `json:"url,omitempty"`
@@ -34,8 +63,10 @@ type Signal struct {
 
 // Request is one request of the page. Its status is 0 if it got no answer.
 type Request struct {
-	Method     string `json:"method"`
-	URL        string `json:"url"`
-	Status     int    `json:"status"`
+	Method string `json:"method"`
+	URL    string `json:"url"`
+	Status int    `json:"status"`
+	// Body is the first 64 KiB of a first-party text or JSON answer to a fetch or a request step, where the condition reads it.
+	Body       string `json:"body,omitempty"`
 	ThirdParty bool   `json:"third_party,omitempty"`
 }

@@ -16,23 +16,36 @@ type Project struct {
 	// ThirdParty adds hosts, or host:port, to the built-in list. Each covers its subdomains.
 	ThirdParty []string `json:"third_party,omitempty"`
 	// IgnoreRequests are patterns of the URLs that settling does not wait for.
-	IgnoreRequests []string           `json:"ignore_requests,omitempty"`
-	Thresholds     Thresholds         `json:"thresholds"`
-	Replays        Replays            `json:"replays"`
-	AutoFile       bool               `json:"auto_file"`
-	MaxPerDay      int                `json:"max_per_day"`
-	Weights        map[Oracle]float64 `json:"weights,omitempty"`
-	Surfaces       []Surface          `json:"surfaces"`
-	Observe        Observations       `json:"observe,omitempty"`
-	Rules          []Rule             `json:"rules,omitempty"`
-	RulesOff       []string           `json:"rules_off,omitempty"`
-	Accounts       map[string]Account `json:"accounts,omitempty"`
-	Scan           ScanSettings       `json:"scan,omitzero"`
-	Reset          Reset              `json:"reset,omitzero"`
-	Recheck        Schedule           `json:"recheck,omitzero"`
-	Review         Review             `json:"review,omitzero"`
-	Jira           Jira               `json:"jira,omitzero"`
-	Notify         []Channel          `json:"notify,omitempty"`
+	IgnoreRequests []string `json:"ignore_requests,omitempty"`
+	TLS            TLS      `json:"tls,omitzero"`
+	Proxy          Proxy    `json:"proxy,omitzero"`
+	// Headers and BasicAuth get past a gate in front of the whole site, with or without an account.
+	Headers   map[string]string `json:"headers,omitempty"`
+	BasicAuth BasicAuth         `json:"basic_auth,omitzero"`
+	// Block has the hosts, or host:port, that no replay contacts. Each covers its subdomains.
+	Block []string `json:"block,omitempty"`
+	// IgnoreErrors are patterns of the script errors, console errors and request URLs that no rule counts.
+	IgnoreErrors []string  `json:"ignore_errors,omitempty"`
+	Overlays     []Overlay `json:"overlays,omitempty"`
+	// TestID is the attribute behind testid=. Empty means DefaultTestID.
+	TestID     string             `json:"test_id,omitempty"`
+	Health     Health             `json:"health,omitzero"`
+	Thresholds Thresholds         `json:"thresholds"`
+	Replays    Replays            `json:"replays"`
+	AutoFile   bool               `json:"auto_file"`
+	MaxPerDay  int                `json:"max_per_day"`
+	Weights    map[Oracle]float64 `json:"weights,omitempty"`
+	Surfaces   []Surface          `json:"surfaces"`
+	Observe    Observations       `json:"observe,omitempty"`
+	Rules      []Rule             `json:"rules,omitempty"`
+	RulesOff   []string           `json:"rules_off,omitempty"`
+	Accounts   map[string]Account `json:"accounts,omitempty"`
+	Scan       ScanSettings       `json:"scan,omitzero"`
+	Reset      Reset              `json:"reset,omitzero"`
+	Recheck    Schedule           `json:"recheck,omitzero"`
+	Review     Review             `json:"review,omitzero"`
+	Jira       Jira               `json:"jira,omitzero"`
+	Notify     []Channel          `json:"notify,omitempty"`
 }
 
 // Thresholds are the scores from which a finding is filed, and queued.

@@ -15,6 +15,8 @@ type Setup struct {
 	Locale      string   `json:"locale,omitempty"`
 	Timezone    string   `json:"timezone,omitempty"`
 	ColorScheme string   `json:"color_scheme,omitempty"`
+	// Time, in RFC 3339, sets the page's clock, which then runs on.
+	Time string `json:"time,omitempty"`
 }
 
 // Viewport is the size of the page in CSS pixels, and the kind of screen.

@@ -1,45 +1,10 @@
 package models
 
 import (
+	"cmp"
 	"encoding/json"
-	"fmt"
-	"strconv"
-	"strings"
 	"time"
 )
-
-// Action is what a step does.
-type Action string
-
-// The actions of a step.
-const (
-	ActionGoto     Action = "goto"
-	ActionClick    Action = "click"
-	ActionDblclick Action = "dblclick"
-	ActionHover    Action = "hover"
-	ActionCheck    Action = "check"
-	ActionUncheck  Action = "uncheck"
-	ActionFill     Action = "fill"
-	ActionType     Action = "type"
-	ActionSelect   Action = "select"
-	ActionPress    Action = "press"
-	ActionScroll   Action = "scroll"
-	ActionDrag     Action = "drag"
-	ActionUpload   Action = "upload"
-	ActionWaitFor  Action = "wait_for"
-	ActionReload   Action = "reload"
-	ActionBack     Action = "back"
-	ActionForward  Action = "forward"
-	ActionResize   Action = "resize"
-	ActionDialog   Action = "dialog"
-	ActionTab      Action = "tab"
-	ActionObserve  Action = "observe"
-)
-
-// Navigates reports whether the action loads a page by itself.
-func (a Action) Navigates() bool {
-	return a == ActionGoto || a == ActionReload || a == ActionBack || a == ActionForward
-}
 
 // ElementState is what a wait_for step waits for. Empty means visible.
 type ElementState string
@@ -73,7 +38,21 @@ type Step struct {
 	Accept    bool         `json:"accept,omitempty"`
 	Index     int          `json:"index,omitempty"`
 	Name      string       `json:"name,omitempty"`
-	TimeoutMS int          `json:"timeout_ms,omitempty"`
+	// Position is where to click, from the element's top left corner. Without one, a click goes to its middle.
+	Position *Point `json:"position,omitempty"`
+	// Method, Headers and Body are those of a request.
+	Method  string            `json:"method,omitempty"`
+	Headers map[string]string `json:"headers,omitempty"`
+	Body    string            `json:"body,omitempty"`
+	// Optional skips the step if its selector has no match on the settled page.
+	Optional  bool `json:"optional,omitempty"`
+	TimeoutMS int  `json:"timeout_ms,omitempty"`
+}
+
+// Point is a place in CSS pixels.
+type Point struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
 }
 
 // File is what an upload step hands to the page. Its content is base64 in JSON.
@@ -93,7 +72,7 @@ func (s Step) MarshalJSON() ([]byte, error) {
 		Accept *bool    `json:"accept,omitempty"`
 		Index  *int     `json:"index,omitempty"`
 	}{plain: plain(s)}
-	if s.Value != "" || s.Action == ActionFill || s.Action == ActionType || s.Action == ActionSelect {
+	if s.Value != "" || s.Action.Spec().Needs("value") {
 		written.Value = &s.Value
 	}
 	if s.X != 0 || s.Y != 0 || s.Action == ActionScroll && s.Selector == "" {
@@ -113,67 +92,15 @@ func (s Step) Timeout() time.Duration {
 	switch {
 	case s.TimeoutMS > 0:
 		return time.Duration(s.TimeoutMS) * time.Millisecond
-	case s.Action.Navigates():
+	case s.Action.Navigates(), s.Action == ActionRequest:
 		return 30 * time.Second
 	default:
 		return 5 * time.Second
 	}
 }
 
-// String is the step on one line, for people. It follows the short form where the step has one.
-func (s Step) String() string {
-	words := []string{string(s.Action)}
-	for _, word := range append([]string{s.URL, s.Selector}, s.details()...) {
-		if word != "" {
-			words = append(words, word)
-		}
-	}
-	return strings.Join(words, " ")
-}
+// HTTPMethod is the method of a request step.
+func (s Step) HTTPMethod() string { return cmp.Or(s.Method, "GET") }
 
-func (s Step) details() []string {
-	switch s.Action {
-	case ActionFill, ActionType, ActionSelect:
-		return []string{strconv.Quote(s.Value)}
-	case ActionClick, ActionDblclick:
-		if how := strings.TrimSpace(strings.Join(s.Modifiers, "+") + " " + s.Button); how != "" {
-			return []string{"(" + how + ")"}
-		}
-	case ActionPress:
-		if s.Selector != "" {
-			return []string{strconv.Quote(s.Key)}
-		}
-		return []string{s.Key}
-	case ActionScroll:
-		if s.Selector == "" || s.X != 0 || s.Y != 0 {
-			return []string{fmt.Sprintf("to %g, %g", s.X, s.Y)}
-		}
-	case ActionDrag:
-		return []string{"to", s.To}
-	case ActionUpload:
-		names := make([]string, len(s.Files))
-		for i, file := range s.Files {
-			names[i] = strconv.Quote(file.Name)
-		}
-		return names
-	case ActionWaitFor:
-		if s.State != "" && s.State != ElementVisible {
-			return []string{"(" + string(s.State) + ")"}
-		}
-	case ActionResize:
-		return []string{fmt.Sprintf("%dx%d", s.Width, s.Height)}
-	case ActionDialog:
-		if !s.Accept {
-			return []string{"dismiss"}
-		}
-		if s.Value != "" {
-			return []string{"accept", strconv.Quote(s.Value)}
-		}
-		return []string{"accept"}
-	case ActionTab:
-		return []string{strconv.Itoa(s.Index)}
-	case ActionObserve:
-		return []string{s.Name}
-	}
-	return nil
-}
+// WaitsForAbsence reports whether the step waits for its element to go.
+func (s Step) WaitsForAbsence() bool { return s.State == ElementHidden || s.State == ElementDetached }

@@ -3,6 +3,8 @@ package models
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -17,6 +19,7 @@ const (
 	KindBool    Kind = "bool"
 	KindTexts   Kind = "texts"
 	KindNumbers Kind = "numbers"
+	KindBox     Kind = "box"
 )
 
 // Value is what an observation gave. Kind says which field holds it; in JSON it is that field alone.
@@ -27,6 +30,15 @@ type Value struct {
 	Bool    bool
 	Texts   []string
 	Numbers []float64
+	Box     Box
+}
+
+// Box is where an element is, in CSS pixels from the page's top left corner.
+type Box struct {
+	X      float64 `json:"x"`
+	Y      float64 `json:"y"`
+	Width  float64 `json:"width"`
+	Height float64 `json:"height"`
 }
 
 // Values are values by the name of their observation.
@@ -47,12 +59,16 @@ func Texts(texts ...string) Value { return Value{Kind: KindTexts, Texts: texts} 
 // Numbers makes a value of a list of numbers.
 func Numbers(numbers ...float64) Value { return Value{Kind: KindNumbers, Numbers: numbers} }
 
+// BoxValue makes a value of a box.
+func BoxValue(box Box) Value { return Value{Kind: KindBox, Box: box} }
+
 // IsList reports whether the value is a list.
 func (v Value) IsList() bool { return v.Kind == KindTexts || v.Kind == KindNumbers }
 
 // Items writes out each item of a list, or the single value, as a condition would spell it.
 func (v Value) Items() []string {
 	var items []string
+	//exhaustive:enforce
 	switch v.Kind {
 	case KindText:
 		items = append(items, strconv.Quote(v.Text))
@@ -68,6 +84,8 @@ func (v Value) Items() []string {
 		for _, number := range v.Numbers {
 			items = append(items, Number(number).String())
 		}
+	case KindBox:
+		items = append(items, fmt.Sprintf("{x: %g, y: %g, width: %g, height: %g}", v.Box.X, v.Box.Y, v.Box.Width, v.Box.Height))
 	}
 	return items
 }
@@ -80,11 +98,33 @@ func (v Value) String() string {
 	return joined
 }
 
+// Plain writes the value as a page would show it: a text has no quotes.
+func (v Value) Plain() string {
+	if v.Kind == KindText {
+		return v.Text
+	}
+	return v.String()
+}
+
+// Rewritten returns a copy of the values with each of their texts rewritten.
+func (values Values) Rewritten(rewrite func(string) string) Values {
+	values = maps.Clone(values)
+	for name, value := range values {
+		value.Text, value.Texts = rewrite(value.Text), slices.Clone(value.Texts)
+		for i, text := range value.Texts {
+			value.Texts[i] = rewrite(text)
+		}
+		values[name] = value
+	}
+	return values
+}
+
 // Equal compares by content. JSON cannot tell empty lists apart, so they are all equal.
 func (v Value) Equal(other Value) bool { return v.String() == other.String() }
 
 // MarshalJSON writes the plain value.
 func (v Value) MarshalJSON() ([]byte, error) {
+	//exhaustive:enforce
 	switch v.Kind {
 	case KindText:
 		return json.Marshal(v.Text)
@@ -96,6 +136,8 @@ func (v Value) MarshalJSON() ([]byte, error) {
 		return json.Marshal(append([]string{}, v.Texts...))
 	case KindNumbers:
 		return json.Marshal(append([]float64{}, v.Numbers...))
+	case KindBox:
+		return json.Marshal(v.Box)
 	default:
 		return nil, fmt.Errorf("a value of unknown kind %q", v.Kind)
 	}
@@ -115,8 +157,10 @@ func (v *Value) UnmarshalJSON(data []byte) error {
 		*v = Texts(read.Texts...)
 	case json.Unmarshal(data, &read.Numbers) == nil:
 		*v = Numbers(read.Numbers...)
+	case json.Unmarshal(data, &read.Box) == nil:
+		*v = BoxValue(read.Box)
 	default:
-		return fmt.Errorf("%.40s is not a text, a number, true or false, or a list of texts or of numbers", data)
+		return fmt.Errorf("%.40s is not a text, a number, true or false, a box, or a list of texts or of numbers", data)
 	}
 	return nil
 }

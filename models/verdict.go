@@ -24,10 +24,12 @@ const (
 	ReasonThirdParty    Reason = "third_party"
 	ReasonNotReproduced Reason = "not_reproduced"
 	ReasonBlocked       Reason = "blocked"
+	ReasonState         Reason = "state"
 	ReasonBelowBar      Reason = "below_bar"
 	ReasonAnotherLook   Reason = "another_look"
 	ReasonScore         Reason = "score"
 	ReasonGrade         Reason = "grade"
+	ReasonGateway       Reason = "gateway"
 	ReasonShadow        Reason = "shadow"
 	ReasonDailyCap      Reason = "daily_cap"
 	ReasonProbation     Reason = "probation"
@@ -37,8 +39,8 @@ const (
 
 // Reasons lists every reason.
 func Reasons() []Reason {
-	return append(RejectionReasons(), ReasonError, ReasonBlocked, ReasonBelowBar, ReasonAnotherLook, ReasonScore, ReasonGrade,
-		ReasonShadow, ReasonDailyCap, ReasonProbation, ReasonUnproven, ReasonWaiting)
+	return append(RejectionReasons(), ReasonError, ReasonBlocked, ReasonState, ReasonBelowBar, ReasonAnotherLook, ReasonScore, ReasonGrade,
+		ReasonGateway, ReasonShadow, ReasonDailyCap, ReasonProbation, ReasonUnproven, ReasonWaiting)
 }
 
 // Outcome sums up the attempts of a run.
@@ -95,6 +97,8 @@ type Verdict struct {
 	Seen      string `json:"seen,omitempty"`
 	// Offending has, for the attempt that is shown, the indexes of the values at fault in each observation.
 	Offending map[string][]int `json:"offending,omitempty"`
+	// Hints are each explained in the rationale.
+	Hints []Hint `json:"hints,omitempty"`
 	// Why is one sentence on the rule, its record and the replays. Rationale tells in the first person what was seen.
 	Why       string `json:"why"`
 	Rationale string `json:"rationale"`

@@ -9,7 +9,11 @@ package views
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "fmt"
+import (
+	"fmt"
+
+	"referee/models"
+)
 
 // rows returns the prefix of the fields of each row that the form has in a list, and of some blank rows after them.
 func (f Form) rows(list string, blank int) (prefixes []string) {
@@ -70,7 +74,7 @@ func formRow(form Form, prefix, noun string, tick field) templ.Component {
 			var templ_7745c5c3_Var2 string
 			templ_7745c5c3_Var2, templ_7745c5c3_Err = templ.JoinStringErrs(capitalized(noun))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `form_rows.templ`, Line: 35, Col: 45}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `form_rows.templ`, Line: 39, Col: 45}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var2))
 			if templ_7745c5c3_Err != nil {
@@ -83,7 +87,7 @@ func formRow(form Form, prefix, noun string, tick field) templ.Component {
 			var templ_7745c5c3_Var3 string
 			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(form.Values.Get(prefix + "name"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `form_rows.templ`, Line: 35, Col: 82}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `form_rows.templ`, Line: 39, Col: 82}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 			if templ_7745c5c3_Err != nil {
@@ -101,7 +105,7 @@ func formRow(form Form, prefix, noun string, tick field) templ.Component {
 			var templ_7745c5c3_Var4 string
 			templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(noun)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `form_rows.templ`, Line: 37, Col: 41}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `form_rows.templ`, Line: 41, Col: 41}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 			if templ_7745c5c3_Err != nil {
@@ -145,10 +149,11 @@ func formRow(form Form, prefix, noun string, tick field) templ.Component {
 }
 
 func readings() []option {
-	return []option{
-		{"", "Choose…"}, {"text", "One text"}, {"number", "One number"}, {"value", "A control’s value"}, {"texts", "List of texts"},
-		{"numbers", "List of numbers"}, {"count", "Count of matches"}, {"visible", "Whether visible"},
+	options := []option{{"", "Choose…"}}
+	for _, spec := range models.Readings() {
+		options = append(options, option{string(spec.Reading), spec.Label})
 	}
+	return options
 }
 
 // observationRows edits a list of observations. Only those of a project or a rule can be read early.

@@ -2,37 +2,34 @@ package bundle
 
 import (
 	"math"
-	"os"
-	"path/filepath"
-	"regexp"
+	"slices"
 
 	"referee/models"
 )
 
-var headerName = regexp.MustCompile("^[\\w!#$%&'*+.^`|~-]+$")
-
 func (r projectReader) account(v value, project models.Project) models.Account {
-	o := v.object("login", "storage_state", "headers", "basic_auth")
+	o := v.object("login", "storage_state", "headers", "basic_auth", "signed_in", "reuse_login")
 	account := models.Account{
 		Login:        readSteps(o.get("login")),
 		StorageState: r.storageState(o.get("storage_state")),
-		Headers: named(o.get("headers"), func(name string, v value) string {
-			if !headerName.MatchString(name) {
-				v.fail("is not the name of a header; write one such as Authorization")
-			}
-			return readHeaderValue(v)
-		}),
+		Headers:      readHeaders(o.get("headers")),
+		BasicAuth:    readBasicAuth(o.get("basic_auth")),
+		SignedIn:     readSelector(o.get("signed_in"), false),
+		ReuseLogin:   o.get("reuse_login").boolean(false),
 	}
-	if auth := o.get("basic_auth").object("username", "password"); auth.present() {
-		account.BasicAuth = models.BasicAuth{Username: auth.get("username").required("the user name"), Password: auth.get("password").str()}
-	}
-	if len(o.known) == 0 {
+	if !slices.ContainsFunc([]string{"login", "storage_state", "headers", "basic_auth"}, func(key string) bool { return o.known[key] != nil }) {
 		v.fail("has no way to sign in; give login steps, storage_state, headers or basic_auth")
+	}
+	if account.ReuseLogin && o.known["login"] == nil {
+		o.get("reuse_login").fail("there is no login to reuse; give login steps, or remove it")
 	}
 	login := o.get("login").field
 	for i, step := range account.Login {
-		if step.Action == models.ActionObserve {
-			r.add(item(login, i), "a login observes nothing; use wait_for to make sure that it worked")
+		switch step.Action {
+		case models.ActionObserve:
+			r.add(item(login, i), "a login observes nothing; use signed_in to make sure that it worked")
+		case models.ActionAccount:
+			r.add(item(login, i), "a login cannot change to another account; remove this step")
 		}
 	}
 	if !r.within("base_url") && !r.within("origins") {
@@ -49,11 +46,7 @@ func (r projectReader) storageState(v value) models.StorageState {
 		v.fail("must be the state itself, with cookies and origins; only a project file on disk may name a path")
 		return models.StorageState{}
 	}
-	path := v.trimmed()
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(r.folder, path)
-	}
-	data, err := os.ReadFile(path)
+	data, err := r.readFile(v.trimmed())
 	if err != nil {
 		v.fail("cannot read the file (%s); give the path of Playwright's saved state, relative to the project file", fileProblem(err))
 		return models.StorageState{}
@@ -93,12 +86,41 @@ func readCookie(v value) models.Cookie {
 }
 
 func readOriginStorage(v value) models.OriginStorage {
-	o := v.object("origin", "localStorage")
+	o := v.object("origin", "localStorage", "indexedDB")
 	return models.OriginStorage{
 		Origin: readOrigin(o.get("origin")),
 		LocalStorage: each(o.get("localStorage"), func(v value) models.StoredItem {
 			stored := v.object("name", "value")
 			return models.StoredItem{Name: stored.get("name").str(), Value: stored.get("value").str()}
 		}),
+		IndexedDB: each(o.get("indexedDB"), readDatabase),
 	}
+}
+
+func readDatabase(v value) models.Database {
+	o := v.object("name", "version", "stores")
+	return models.Database{Name: o.get("name").str(), Version: o.get("version").whole(1, 1, 1<<53), Stores: each(o.get("stores"), readObjectStore)}
+}
+
+func readObjectStore(v value) models.ObjectStore {
+	o := v.object("name", "keyPath", "keyPathArray", "autoIncrement", "indexes", "records")
+	return models.ObjectStore{
+		Name: o.get("name").str(), KeyPath: readKeyPath(o), AutoIncrement: o.get("autoIncrement").boolean(false),
+		Indexes: each(o.get("indexes"), func(v value) models.StoreIndex {
+			o := v.object("name", "keyPath", "keyPathArray", "multiEntry", "unique")
+			return models.StoreIndex{
+				Name: o.get("name").str(), KeyPath: readKeyPath(o), MultiEntry: o.get("multiEntry").boolean(false), Unique: o.get("unique").boolean(false),
+			}
+		}),
+		Records: each(o.get("records"), func(v value) models.StoredRecord {
+			o := v.object("key", "keyEncoded", "value", "valueEncoded")
+			return models.StoredRecord{
+				Key: o.get("key").raw(), KeyEncoded: o.get("keyEncoded").raw(), Value: o.get("value").raw(), ValueEncoded: o.get("valueEncoded").raw(),
+			}
+		}),
+	}
+}
+
+func readKeyPath(o object) models.KeyPath {
+	return models.KeyPath{KeyPath: o.get("keyPath").str(), KeyPathArray: each(o.get("keyPathArray"), value.str)}
 }

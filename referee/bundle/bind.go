@@ -32,12 +32,9 @@ type binder struct {
 func bind(bundle models.Bundle, project models.Project, found *faults) models.Check {
 	b := binder{faults: found, Check: models.Check{Bundle: bundle}, project: project, available: models.Observations{}}
 	maps.Copy(b.available, project.Observe)
-	if account := bundle.Setup.Account; account != "" {
-		if _, known := project.Accounts[account]; !known {
-			b.add("setup.account", "the project has no account called %s; %s", excerpt(account), suggest(account, names(project.Accounts)))
-		}
-	}
-	checkAddresses("steps", bundle.Steps, project, found, false)
+	b.checkAccount("setup.account", bundle.Setup.Account)
+	b.checkSteps("steps", bundle.Steps)
+	b.checkSteps("cleanup", bundle.Cleanup)
 	switch {
 	case bundle.Rule != "":
 		b.useRule()
@@ -49,6 +46,21 @@ func bind(bundle models.Bundle, project models.Project, found *faults) models.Ch
 		b.collectObservations()
 	}
 	return b.Check
+}
+
+func (b *binder) checkAccount(field, account string) {
+	if _, known := b.project.Accounts[account]; account != "" && !known {
+		b.add(field, "the project has no account called %s; %s", excerpt(account), suggest(account, names(b.project.Accounts)))
+	}
+}
+
+func (b *binder) checkSteps(field string, steps []models.Step) {
+	checkAddresses(field, steps, b.project, b.faults, false)
+	for i, step := range steps {
+		if step.Action == models.ActionAccount {
+			b.checkAccount(join(item(field, i), "name"), step.Name)
+		}
+	}
 }
 
 func (b *binder) useCondition() {
@@ -120,11 +132,16 @@ func (b *binder) collectObservations() {
 	observe := models.Observations{}
 	maps.Copy(observe, b.Bundle.Observe)
 	compiled := true
+	for _, name := range names(b.Bundle.Fresh) {
+		if _, taken := b.available[name]; taken {
+			b.add(join("fresh", name), "an observation has this name too; choose another")
+		}
+	}
 	for _, source := range []string{b.Rule.Condition, b.Rule.Given} {
 		if source == "" {
 			continue
 		}
-		parsed, err := condition.Compile(source, b.available)
+		parsed, err := condition.Compile(source, b.Bundle.Fresh.Beside(b.available))
 		if compiled = compiled && err == nil; err != nil {
 			b.conditionFault(err)
 			continue
@@ -195,10 +212,10 @@ func (b *binder) convertObserved() {
 	}
 }
 
-// checkAddresses keeps every goto on the site.
+// checkAddresses keeps every goto and request on the site.
 func checkAddresses(field string, steps []models.Step, project models.Project, found *faults, secret bool) {
 	for i, step := range steps {
-		if step.Action == models.ActionGoto {
+		if step.Action.Spec().Needs("url") {
 			checkAddress(join(item(field, i), "url"), step.URL, project, found, secret)
 		}
 	}

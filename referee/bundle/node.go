@@ -148,7 +148,7 @@ func (p *jsonParser) container(shape shape) (*node, error) {
 }
 
 // appendJSON writes the node as compact JSON. A number that only YAML can spell, such as 007, becomes a text.
-func (n *node) appendJSON(out []byte) []byte {
+func (n *node) appendJSON(out []byte, fill func(string) string) []byte {
 	switch {
 	case n.shape == shapeNull:
 		return append(out, "null"...)
@@ -165,7 +165,7 @@ func (n *node) appendJSON(out []byte) []byte {
 			if n.shape == shapeMapping {
 				out = append(appendJSONText(out, n.keys[i].text), ':')
 			}
-			out = child.appendJSON(out)
+			out = child.appendJSON(out, fill)
 		}
 		return append(out, brackets[1])
 	case n.shape == shapeBool:
@@ -173,7 +173,7 @@ func (n *node) appendJSON(out []byte) []byte {
 	case n.shape == shapeNumber && isJSONNumber(n.text):
 		return append(out, n.text...)
 	default:
-		return appendJSONText(out, n.text)
+		return appendJSONText(out, fill(n.text))
 	}
 }
 

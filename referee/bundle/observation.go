@@ -42,21 +42,29 @@ func readObservation(v value, by owner) models.Observation {
 	}
 	o := v.object(keys...)
 	observation := models.Observation{
-		Selector: readSelector(o.get("selector"), by != ofRule),
-		As: oneOf(o.get("as"), models.AsText, models.AsNumber, models.AsValue, models.AsTexts, models.AsNumbers,
-			models.AsCount, models.AsVisible),
+		Selector:  readSelector(o.get("selector"), by != ofRule),
+		As:        oneOf(o.get("as"), readings(func(models.ReadingSpec) bool { return true })...),
 		Attribute: o.get("attribute").word(),
 		Early:     o.get("early").boolean(false),
 	}
-	switch observation.As {
-	case "":
-		o.get("as").fail("is missing; use one of text, number, value, texts, numbers, count, visible")
-	case models.AsCount, models.AsVisible, models.AsValue:
-		if observation.Attribute != "" {
-			o.get("attribute").fail("as: %s reads no attribute; remove it, or read text, number, texts or numbers", observation.As)
-		}
+	switch {
+	case observation.As == "":
+		o.get("as").fail("is missing; use one of %s", strings.Join(words(readings(func(models.ReadingSpec) bool { return true })), ", "))
+	case observation.Attribute != "" && !observation.As.Spec().OfText:
+		ofText := readings(func(spec models.ReadingSpec) bool { return spec.OfText })
+		o.get("attribute").fail("as: %s reads no attribute; remove it, or read one of %s", observation.As, strings.Join(words(ofText), ", "))
 	}
 	return observation
+}
+
+func readings(wanted func(models.ReadingSpec) bool) []models.Reading {
+	var found []models.Reading
+	for _, spec := range models.Readings() {
+		if wanted(spec) {
+			found = append(found, spec.Reading)
+		}
+	}
+	return found
 }
 
 func readSelector(v value, required bool) string {

@@ -53,6 +53,14 @@ type projectReader struct {
 	baseURL string
 }
 
+// readFile reads a file that the project file names.
+func (r projectReader) readFile(path string) ([]byte, error) {
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(r.folder, path)
+	}
+	return os.ReadFile(path)
+}
+
 func (r projectReader) read(data []byte, summary string) (models.Project, error) {
 	root, fault := onlyMapping(data)
 	if root == nil {
@@ -81,7 +89,8 @@ func onlyMapping(data []byte) (*node, models.Fault) {
 }
 
 func (r projectReader) project(v value) models.Project {
-	o := v.object("name", "base_url", "origins", "third_party", "ignore_requests", "thresholds", "replays", "auto_file",
+	o := v.object("name", "base_url", "origins", "third_party", "ignore_requests",
+		"tls", "proxy", "headers", "basic_auth", "block", "ignore_errors", "overlays", "test_id", "health", "thresholds", "replays", "auto_file",
 		"max_per_day", "weights", "surfaces", "observe", "rules", "rules_off", "accounts", "scan", "reset", "recheck", "review", "jira", "notify")
 	p := models.NewProject(r.baseURL)
 	if p.BaseURL == "" {
@@ -91,6 +100,7 @@ func (r projectReader) project(v value) models.Project {
 	p.Origins = oneOrEach(o.get("origins"), readOrigin)
 	p.ThirdParty = oneOrEach(o.get("third_party"), readHost)
 	p.IgnoreRequests = oneOrEach(o.get("ignore_requests"), func(v value) string { return v.required("a pattern such as */poll*") })
+	r.readSite(o, &p)
 	own := readThresholds(o.get("thresholds"), p)
 	p.Thresholds = p.ThresholdsOn(models.Surface{Thresholds: own})
 	replays := o.get("replays").object("max", "concurrent")
@@ -121,7 +131,7 @@ func addressProblem(address string) string {
 	case err != nil || models.Origin(address) == "":
 		return "must be a full http or https address, such as https://shop.example"
 	case parsed.User != nil:
-		return "must not hold a user name or password; give those to an account, as basic_auth"
+		return "must not hold a user name or password; give those as basic_auth"
 	default:
 		return ""
 	}

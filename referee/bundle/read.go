@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"referee/models"
+	"referee/referee/condition"
 )
 
 const (
@@ -97,7 +98,7 @@ func readEntry(root *node, finish func(*Entry, *faults)) Entry {
 }
 
 func readBundle(v value) models.Bundle {
-	o := v.object("title", "source", "description", "setup", "steps", "observe", "condition", "rule", "observed",
+	o := v.object("title", "source", "description", "setup", "steps", "cleanup", "fresh", "observe", "condition", "rule", "observed",
 		"confidence", "oracle", "severity")
 	b := models.Bundle{
 		Title:       strings.Join(strings.Fields(o.get("title").str()), " "),
@@ -105,6 +106,8 @@ func readBundle(v value) models.Bundle {
 		Description: o.get("description").str(),
 		Setup:       readSetup(o.get("setup")),
 		Steps:       readSteps(o.get("steps")),
+		Cleanup:     readCleanup(o.get("cleanup")),
+		Fresh:       readFresh(o.get("fresh")),
 		Observe:     readObservations(o.get("observe"), ofBundle),
 		Condition:   o.get("condition").trimmed(),
 		Rule:        o.get("rule").word(),
@@ -118,7 +121,7 @@ func readBundle(v value) models.Bundle {
 			if b.Extensions == nil {
 				b.Extensions = map[string]json.RawMessage{}
 			}
-			b.Extensions[key.text] = v.children[i].appendJSON(nil)
+			b.Extensions[key.text] = v.children[i].appendJSON(nil, v.fill)
 		}
 	}
 	checkEssentials(b, &v.reader.faults)
@@ -135,11 +138,26 @@ func readSource(v value) string {
 	return source
 }
 
-func (v value) raw() json.RawMessage {
-	if !v.present() {
-		return nil
+func readCleanup(v value) []models.Step {
+	steps := readSteps(v)
+	for i, step := range steps {
+		if step.Action == models.ActionObserve {
+			v.reader.add(item(v.field, i), "cleanup runs after the reading, and observes nothing; remove this step")
+		}
 	}
-	return v.appendJSON(nil)
+	return steps
+}
+
+func readFresh(v value) models.Fresh {
+	return named(v, func(name string, v value) models.FreshKind {
+		if err := condition.CheckName(name); err != nil {
+			v.fail("%s", err)
+		}
+		if !v.present() {
+			v.fail("has no kind; write word, email or number")
+		}
+		return oneOf(v, models.FreshWord, models.FreshEmail, models.FreshNumber)
+	})
 }
 
 func checkEssentials(b models.Bundle, found *faults) {

@@ -14,7 +14,7 @@ import (
 const maxPixels = 10_000
 
 func readSetup(v value) models.Setup {
-	o := v.object("viewport", "user_agent", "network", "account", "locale", "timezone", "color_scheme")
+	o := v.object("viewport", "user_agent", "network", "account", "locale", "timezone", "color_scheme", "time")
 	viewport := o.get("viewport").object("width", "height", "scale", "mobile", "touch")
 	return models.Setup{
 		Viewport: models.Viewport{
@@ -30,7 +30,16 @@ func readSetup(v value) models.Setup {
 		Locale:      readLocale(o.get("locale")),
 		Timezone:    readTimezone(o.get("timezone")),
 		ColorScheme: oneOf(o.get("color_scheme"), "light", "dark", "no-preference"),
+		Time:        readTime(o.get("time")),
 	}
+}
+
+func readTime(v value) string {
+	text := v.word()
+	if _, err := time.Parse(time.RFC3339, text); text != "" && err != nil {
+		v.fail("%s is not a time with its zone; write one such as 2031-01-31T12:00:00Z", v.shown(text))
+	}
+	return text
 }
 
 func readHeaderValue(v value) string {

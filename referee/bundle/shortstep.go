@@ -52,19 +52,19 @@ func shortFields(action models.Action, rest string) (fields []string, problem st
 	if quoted && before == "" {
 		whole = last
 	}
-	switch action {
-	case models.ActionGoto:
-		return []string{"url", whole}, ""
-	case models.ActionObserve:
-		return []string{"name", whole}, ""
-	case models.ActionTab:
-		return []string{"index", whole}, ""
-	case models.ActionFill, models.ActionType, models.ActionSelect:
-		if !quoted && (rest != "" || action == models.ActionSelect) {
+	spec := action.Spec()
+	if spec.Line == nil {
+		return nil, string(action) + " has no one-line form; write a mapping with action, " + keysInWords(spec)
+	}
+	switch strings.Join(spec.Line, " ") {
+	case "selector":
+		return []string{"selector", rest}, ""
+	case "selector value":
+		if !quoted && (rest != "" || !spec.Needs("selector")) {
 			return nil, "the value must come last, in straight quotes, as in " + string(action) + ` [name=size] "Large"`
 		}
 		return []string{"selector", before, "value", last}, ""
-	case models.ActionPress:
+	case "selector key":
 		if quoted {
 			return []string{"selector", before, "key", last}, ""
 		}
@@ -72,19 +72,24 @@ func shortFields(action models.Action, rest string) (fields []string, problem st
 			return nil, `after a selector the key must be in quotes, as in press [name=q] "Enter"`
 		}
 		return []string{"key", rest}, ""
-	case models.ActionWaitFor:
+	case "selector state":
 		return waitFields(rest)
-	case models.ActionReload, models.ActionBack, models.ActionForward:
+	case "":
 		if rest != "" {
 			return nil, string(action) + " takes nothing after it; remove the rest of the line"
 		}
 		return nil, ""
-	case models.ActionDrag, models.ActionUpload, models.ActionResize, models.ActionDialog:
-		return nil, string(action) + " has no one-line form; write a mapping with action, " +
-			strings.NewReplacer(" ", ", ", "?", " (optional)").Replace(stepFields()[action])
 	default:
-		return []string{"selector", rest}, ""
+		return []string{spec.Line[0], whole}, ""
 	}
+}
+
+func keysInWords(spec models.ActionSpec) string {
+	keys := slices.Clone(spec.Required)
+	for _, key := range spec.Optional {
+		keys = append(keys, key+" (optional)")
+	}
+	return strings.Join(keys, ", ")
 }
 
 func waitFields(rest string) (fields []string, problem string) {

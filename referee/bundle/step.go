@@ -2,7 +2,6 @@ package bundle
 
 import (
 	"encoding/base64"
-	"maps"
 	"slices"
 	"strings"
 
@@ -12,31 +11,13 @@ import (
 
 const maxTimeoutMS = 120_000
 
-// stepFields lists the fields of each action. Those that end in ? may be left out.
-func stepFields() map[models.Action]string {
-	return map[models.Action]string{
-		models.ActionGoto:     "url",
-		models.ActionClick:    "selector button? modifiers?",
-		models.ActionDblclick: "selector button? modifiers?",
-		models.ActionHover:    "selector",
-		models.ActionCheck:    "selector",
-		models.ActionUncheck:  "selector",
-		models.ActionFill:     "selector value",
-		models.ActionType:     "selector value",
-		models.ActionSelect:   "selector? value",
-		models.ActionPress:    "selector? key",
-		models.ActionScroll:   "selector? x? y?",
-		models.ActionDrag:     "selector to",
-		models.ActionUpload:   "selector files",
-		models.ActionWaitFor:  "selector state?",
-		models.ActionReload:   "",
-		models.ActionBack:     "",
-		models.ActionForward:  "",
-		models.ActionResize:   "width height",
-		models.ActionDialog:   "accept value?",
-		models.ActionTab:      "index",
-		models.ActionObserve:  "name",
+func actions() []models.Action {
+	var all []models.Action
+	for _, spec := range models.Actions() {
+		all = append(all, spec.Action)
 	}
+	slices.Sort(all)
+	return all
 }
 
 func readSteps(v value) []models.Step {
@@ -44,8 +25,7 @@ func readSteps(v value) []models.Step {
 		v.fail("there are %d steps, and the limit is %d; keep those that lead to the fault", len(v.children), maxSteps)
 		return nil
 	}
-	fields := stepFields()
-	actions := slices.Sorted(maps.Keys(fields))
+	actions := actions()
 	return each(v, func(step value) models.Step {
 		if step.shape != shapeMapping {
 			if step.node = expandShortStep(step, actions); step.node == nil {
@@ -61,25 +41,24 @@ func readSteps(v value) []models.Step {
 		if action == "" {
 			return models.Step{}
 		}
-		return readStep(step, action, fields[action])
+		return readStep(step, action.Spec())
 	})
 }
 
-func readStep(v value, action models.Action, fields string) models.Step {
-	o := v.object(strings.Fields("action timeout_ms " + strings.ReplaceAll(fields, "?", ""))...)
-	needs := func(field string) bool { return slices.Contains(strings.Fields(fields), field) }
+func readStep(v value, spec models.ActionSpec) models.Step {
+	o, action := v.object(spec.Keys()...), spec.Action
 	scrollsTo := o.get("x").present() || o.get("y").present()
 	step := models.Step{
 		Action:    action,
 		URL:       o.get("url").trimmed(),
-		Selector:  readSelector(o.get("selector"), needs("selector") || action == models.ActionScroll && !scrollsTo),
+		Selector:  readSelector(o.get("selector"), spec.Needs("selector") || action == models.ActionScroll && !scrollsTo),
 		Value:     o.get("value").str(),
 		Key:       readKey(o.get("key")),
 		Button:    oneOf(o.get("button"), "left", "right", "middle"),
 		Modifiers: oneOrEach(o.get("modifiers"), readModifier),
 		X:         o.get("x").number(0, -1e7, 1e7),
 		Y:         o.get("y").number(0, -1e7, 1e7),
-		To:        readSelector(o.get("to"), needs("to")),
+		To:        readSelector(o.get("to"), spec.Needs("to")),
 		Files:     each(o.get("files"), readFile),
 		State:     oneOf(o.get("state"), elementStates()...),
 		Width:     o.get("width").whole(0, 1, maxPixels),
@@ -87,11 +66,16 @@ func readStep(v value, action models.Action, fields string) models.Step {
 		Accept:    o.get("accept").boolean(false),
 		Index:     o.get("index").whole(0, 0, maxSteps),
 		Name:      o.get("name").word(),
+		Position:  readPosition(o.get("position")),
+		Method:    oneOf(o.get("method"), "GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"),
+		Headers:   readHeaders(o.get("headers")),
+		Body:      readBody(o.get("body")),
+		Optional:  o.get("optional").boolean(false),
 		TimeoutMS: o.get("timeout_ms").whole(0, 1, maxTimeoutMS),
 	}
 	blank := map[string]bool{"url": step.URL == "", "name": step.Name == "", "files": len(step.Files) == 0}
-	for _, field := range strings.Fields(fields) {
-		if !strings.HasSuffix(field, "?") && (!o.get(field).present() || blank[field]) {
+	for _, field := range spec.Required {
+		if !o.get(field).present() || blank[field] {
 			o.get(field).fail("is missing; %s needs it", action)
 		}
 	}
@@ -99,6 +83,25 @@ func readStep(v value, action models.Action, fields string) models.Step {
 		v.fail("scroll takes a selector, or x and y, not both; remove one")
 	}
 	return step
+}
+
+func readPosition(v value) *models.Point {
+	o := v.object("x", "y")
+	if !v.present() {
+		return nil
+	}
+	if !o.get("x").present() || !o.get("y").present() {
+		v.fail("needs x and y, in pixels from the element's top left corner")
+	}
+	return &models.Point{X: o.get("x").number(0, 0, 1e7), Y: o.get("y").number(0, 0, 1e7)}
+}
+
+// readBody takes a mapping or a list for the JSON that it spells.
+func readBody(v value) string {
+	if v.present() && (v.shape == shapeMapping || v.shape == shapeList) {
+		return string(v.raw())
+	}
+	return v.str()
 }
 
 func elementStates() []models.ElementState {

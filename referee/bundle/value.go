@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"encoding/json"
 	"math"
 	"regexp"
 	"strconv"
@@ -86,6 +87,14 @@ func (v value) str() string {
 		v.fail(`must be a text, not a mapping; put it in quotes if it holds ": "`)
 	}
 	return v.fill(v.text)
+}
+
+// raw returns the value as JSON, whatever its shape.
+func (v value) raw() json.RawMessage {
+	if !v.present() {
+		return nil
+	}
+	return v.appendJSON(nil, v.fill)
 }
 
 func (v value) trimmed() string { return strings.TrimSpace(v.str()) }

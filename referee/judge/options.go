@@ -14,6 +14,8 @@ type Options struct {
 	Progress func(models.Run)
 	// Pace takes over the start of the run. It is asked before each attempt, until it answers Stop or Usual.
 	Pace func(sofar models.Run) Pace
+	// Logins is shared by the runs of one project. Without it, a run counts only its own refused logins.
+	Logins Logins
 }
 
 // Pace is how a run goes on.

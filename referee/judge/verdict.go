@@ -19,6 +19,8 @@ type Case struct {
 	Suppressed models.Reason
 	// Brake is the reason, if any, for which the finding may not be filed automatically.
 	Brake models.Reason
+	// Earlier is an attempt that saw the bug, if the run checks it again. One that holds must get to the same place.
+	Earlier *models.Attempt
 }
 
 // Verdict grades, scores and routes a run. It is a pure function, so a stored run can be scored again.

@@ -26,60 +26,15 @@ func narrate(steps []models.Step) string {
 }
 
 func deed(step models.Step) string {
-	target, value := code(step.Selector), strconv.Quote(clip(step.Value))
-	switch step.Action {
-	case models.ActionGoto:
-		return "opened " + clip(step.URL)
-	case models.ActionClick:
-		return "clicked " + target
-	case models.ActionDblclick:
-		return "double-clicked " + target
-	case models.ActionHover:
-		return "hovered over " + target
-	case models.ActionCheck:
-		return "ticked " + target
-	case models.ActionUncheck:
-		return "unticked " + target
-	case models.ActionFill:
-		return "filled " + target + " with " + value
-	case models.ActionType:
-		return "typed " + value + " into " + target
-	case models.ActionSelect:
-		return "chose " + value
-	case models.ActionPress:
-		return "pressed " + step.Key
-	case models.ActionScroll:
-		if step.Selector == "" {
-			return "scrolled the page"
-		}
-		return "scrolled to " + target
-	case models.ActionDrag:
-		return "dragged " + target + " to " + code(step.To)
-	case models.ActionUpload:
-		return "uploaded " + count(len(step.Files), "file")
-	case models.ActionWaitFor:
-		if step.State == models.ElementHidden || step.State == models.ElementDetached {
-			return "waited for " + target + " to go"
-		}
-		return "waited for " + target
-	case models.ActionReload:
-		return "reloaded the page"
-	case models.ActionBack, models.ActionForward:
-		return "went " + string(step.Action)
-	case models.ActionResize:
-		return fmt.Sprintf("resized the window to %d×%d", step.Width, step.Height)
-	case models.ActionDialog:
-		if step.Accept {
-			return "got ready to accept a dialog"
-		}
-		return "got ready to dismiss a dialog"
-	case models.ActionTab:
-		return fmt.Sprintf("switched to tab %d", step.Index)
-	case models.ActionObserve:
-		return "read " + code(step.Name)
-	default:
+	told := step.Action.Spec().Deed
+	if told == nil {
 		return "did " + code(step.String())
 	}
+	return strings.NewReplacer(
+		"{url}", clip(step.URL), "{method}", step.HTTPMethod(), "{selector}", code(step.Selector), "{to}", code(step.To),
+		"{value}", strconv.Quote(clip(step.Value)), "{key}", step.Key, "{name}", code(step.Name), "{files}", count(len(step.Files), "file"),
+		"{width}", strconv.Itoa(step.Width), "{height}", strconv.Itoa(step.Height), "{index}", strconv.Itoa(step.Index),
+	).Replace(told(step))
 }
 
 // share writes "2 of 3 replays", or "all 3 replays".

@@ -97,7 +97,7 @@ func (a *attempt) restoreStorage(ctx context.Context, state models.StorageState)
 		if err := a.visit(ctx, models.Origin(stored.Origin)+"/.referee-storage"); err != nil {
 			return err
 		}
-		if _, err := runIn[struct{}](ctx, a, a.watch.tab().top(), stored.Origin, "store", arguments{Items: stored.LocalStorage}); err != nil {
+		if _, err := runIn[struct{}](ctx, a, a.watch.tab().top(), stored.Origin, "store", arguments{Storage: &stored}); err != nil {
 			return err
 		}
 	}

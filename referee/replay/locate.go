@@ -24,25 +24,6 @@ type point struct {
 	Y float64 `json:"y"`
 }
 
-// arguments has the arguments of all the commands in js/commands.js.
-type arguments struct {
-	Value        string              `json:"value,omitempty"`
-	Point        point               `json:"point"`
-	Calm         bool                `json:"calm,omitempty"`
-	Press        bool                `json:"press,omitempty"`
-	Again        bool                `json:"again,omitempty"`
-	KeepMenuShut bool                `json:"keepMenuShut,omitempty"`
-	MayOpen      bool                `json:"mayOpen,omitempty"`
-	HiddenToo    bool                `json:"hiddenToo,omitempty"`
-	Name         string              `json:"name,omitempty"`
-	As           models.Reading      `json:"as,omitempty"`
-	Attribute    string              `json:"attribute,omitempty"`
-	Files        []uploadedFile      `json:"files,omitempty"`
-	Failed       []string            `json:"failed,omitempty"`
-	Offending    map[string][]int    `json:"offending,omitempty"`
-	Items        []models.StoredItem `json:"items,omitempty"`
-}
-
 type commandReply[Value any] struct {
 	Value    Value `json:"value"`
 	Obstacle *struct {
@@ -58,7 +39,7 @@ const causeInvalid models.Cause = "invalid"
 
 // runOn does a command on the match of a selector, following it through iframes, and says where the match is.
 func runOn[Value any](ctx context.Context, a *attempt, text, command string, args arguments) (Value, place, error) {
-	parts, err := selector.Parse(text)
+	parts, err := selector.ParseWith(text, a.job.Project.TestID)
 	if err != nil {
 		var none Value
 		return none, nil, blocked(models.CauseUnusable, "%v", err)

@@ -8,7 +8,6 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"referee/models"
-	"referee/referee/replay/internal/boundary"
 	"referee/referee/replay/internal/trace"
 )
 
@@ -67,7 +66,7 @@ func (a *attempt) timedRequests() []models.TimedRequest {
 		requests := make([]models.TimedRequest, 0, len(a.watch.journal.requests))
 		for _, r := range a.watch.journal.requests {
 			timed := r.TimedRequest
-			if len(refused) > 0 && (slices.Contains(refused, boundary.Endpoint(r.URL)) || slices.Contains(refused, models.Origin(r.URL)) && r.Type == "Document") {
+			if len(refused) > 0 && (slices.Contains(refused, models.Endpoint(r.URL)) || slices.Contains(refused, models.Origin(r.URL)) && r.Type == "Document") {
 				timed.Status, timed.Failure = 0, "refused by the network boundary"
 			}
 			if !r.isIcon() {

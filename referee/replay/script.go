@@ -6,6 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
+	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,11 +27,23 @@ var scripts embed.FS
 var (
 	// trackerScript runs in the page's own world, and commandScript in ours.
 	trackerScript = joined("quota", "tracker")
-	commandScript = joined("visibility", "aria", "query", "pointer", "controls", "reading", "structure", "outline", "links", "commands")
+	commandScript = joined(commandFiles()...)
 )
 
 // PageScript is the source of what a replay runs in a page. Exported tests take their way of reading from it.
 func PageScript() string { return commandScript }
+
+// commandFiles lists the files of our world. They share one scope, and commands.js gathers what the others declare.
+func commandFiles() []string {
+	var names []string
+	files, _ := fs.Glob(scripts, "js/*.js")
+	for _, file := range files {
+		if name := strings.TrimSuffix(path.Base(file), ".js"); !slices.Contains([]string{"quota", "tracker", "commands"}, name) {
+			names = append(names, name)
+		}
+	}
+	return append(names, "commands")
+}
 
 func joined(names ...string) string {
 	var source strings.Builder

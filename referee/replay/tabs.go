@@ -148,6 +148,8 @@ func (w *watcher) tabEvent(t *tab, method string, params json.RawMessage) {
 		decode(params, func(dialog proto.PageJavascriptDialogOpening) { w.dialogOpening(t, dialog) })
 	case "Input.dragIntercepted":
 		decode(params, func(drag proto.InputDragIntercepted) { w.drag = drag.Data })
+	case "Page.fileChooserOpened":
+		decode(params, func(chooser proto.PageFileChooserOpened) { w.chooser = &chooser })
 	case "Inspector.targetCrashed":
 		w.abort(failed(models.CauseBrowser, "the browser's page process crashed"))
 	default:

@@ -36,6 +36,8 @@ type watcher struct {
 	// answer is for the next dialog.
 	answer *proto.PageHandleJavaScriptDialog
 	drag   *proto.InputDragData
+	// chooser is the file chooser that the page last opened, while the tab intercepts them.
+	chooser *proto.PageFileChooserOpened
 	// seeding answers every navigation with an empty page, to put an account's storage in place.
 	seeding bool
 }

@@ -11,11 +11,20 @@ Bundle:
     description: {type: string, description: "Free text for people."}
     setup: {$ref: Setup}
     steps:
-      description: "What to do in a browser that has never been used. Begin with a goto."
+      description: "What to do in a browser that has never been used. Begin with a goto. A step waits timeout_ms: 5,000, or 30,000 for a page. An optional one is skipped if nothing matches."
       type: array
       minItems: 1
       maxItems: 200
       items: {$ref: Step}
+    cleanup:
+      description: "Steps that undo the attempt's work after its reading. They never change its result."
+      type: array
+      maxItems: 200
+      items: {$ref: Step}
+    fresh:
+      description: "Values that each attempt makes up anew. Write {{name}} in steps and selectors, and name in the condition."
+      type: object
+      additionalProperties: {type: string, enum: [word, email, number]}
     observe:
       description: "What to read from the page, by the names that the condition or the rule uses."
       type: object
@@ -60,6 +69,7 @@ Setup:
     locale: {type: string, default: en-US}
     timezone: {type: string, default: UTC, description: "An IANA name such as Europe/Berlin."}
     color_scheme: {type: string, enum: [light, dark, no-preference]}
+    time: {description: "Sets the page's clock, which then runs on.", type: string, examples: ["2031-01-31T12:00:00Z"]}
 
 Selector:
   description: 'As in Playwright: CSS, text=Buy, text="Buy", role=button[name="Save"], label=Email, testid=sort or xpath=//a, joined by " >> ", with nth=0.'
@@ -70,11 +80,12 @@ Value:
   anyOf:
     - {type: [string, number, boolean]}
     - {type: array, items: {type: [string, number]}}
+    - {type: object, description: "A box: x, y, width and height."}
 
+# Its choices come from the table of readings.
 Reading:
-  description: "How to read the matches. Only count and visible can do without one."
+  description: "How to read the matches. Only count, visible and appeared can do without one."
   type: string
-  enum: [text, number, value, texts, numbers, count, visible]
 
 Observation:
   type: object
@@ -84,86 +95,47 @@ Observation:
     as: {$ref: Reading}
     attribute: {type: string, description: "Reads this attribute instead of the text."}
 
+# Its forms are made from the table of actions, out of the keys below.
 Step:
   description: "One thing that a person does: a line whose value comes last and in quotes, or an object."
   anyOf:
     - type: string
-      pattern: '^\s*(goto|click|dblclick|hover|check|uncheck|fill|type|select|press|scroll|wait_for|reload|back|forward|tab|observe|drag|resize|dialog)(\s|$)'
       examples: [goto /cart, click text=Buy, 'fill [name=q] "hose"', 'select [name=sort] "Lowest price"', press Enter]
-    - type: object
-      required: [action, url]
-      properties:
-        action: {enum: [goto]}
-        url: {type: string, minLength: 1, description: "A path, or a URL on a first-party origin."}
-        timeout_ms: &timeout {type: integer, minimum: 1, maximum: 120000, description: "5,000 by default, and 30,000 for a navigation."}
-    - type: object
-      required: [action, selector]
-      properties:
-        action: {enum: [click, dblclick]}
-        selector: {$ref: Selector}
-        button: {type: string, enum: [left, right, middle]}
-        modifiers:
-          anyOf: [&modifier {type: string, enum: [Alt, Control, Meta, Shift, ControlOrMeta]}, {type: array, items: *modifier}]
-        timeout_ms: *timeout
-    - type: object
-      required: [action, selector]
-      properties: {action: {enum: [hover, check, uncheck]}, selector: {$ref: Selector}, timeout_ms: *timeout}
-    - type: object
-      required: [action, selector, value]
-      properties: {action: {enum: [fill, type]}, selector: {$ref: Selector}, value: &text {type: [string, number, boolean]}, timeout_ms: *timeout}
-    - description: "Chooses by label, then by value. With no selector, in the control last clicked."
+
+StepKeys:
+  properties:
+    timeout_ms: {type: integer, minimum: 1, maximum: 120000}
+    optional: {type: boolean}
+    url: {type: string, minLength: 1, description: "A path, or a URL on a first-party origin."}
+    selector: {$ref: Selector}
+    to: {$ref: Selector}
+    value: {type: [string, number, boolean]}
+    key: {type: [string, integer], examples: [Enter, Control+A]}
+    button: {type: string, enum: [left, right, middle]}
+    modifiers:
+      anyOf: [&modifier {type: string, enum: [Alt, Control, Meta, Shift, ControlOrMeta]}, {type: array, items: *modifier}]
+    position:
+      description: "From the element's top left corner."
       type: object
-      required: [action, value]
-      properties: {action: {enum: [select]}, selector: {$ref: Selector}, value: *text, timeout_ms: *timeout}
-    - type: object
-      required: [action, key]
-      properties:
-        action: {enum: [press]}
-        selector: {$ref: Selector}
-        key: {type: [string, integer], examples: [Enter, Control+A]}
-        timeout_ms: *timeout
-    - description: "Takes a selector, or x and y."
-      type: object
-      required: [action]
-      properties: {action: {enum: [scroll]}, selector: {$ref: Selector}, x: {type: number}, y: {type: number}, timeout_ms: *timeout}
-    - type: object
-      required: [action, selector, to]
-      properties: {action: {enum: [drag]}, selector: {$ref: Selector}, to: {$ref: Selector}, timeout_ms: *timeout}
-    - type: object
-      required: [action, selector, files]
-      properties:
-        action: {enum: [upload]}
-        selector: {$ref: Selector}
-        files:
-          type: array
-          minItems: 1
-          items:
-            type: object
-            required: [name, content]
-            properties: {name: {type: string}, content: {type: string, contentEncoding: base64}}
-        timeout_ms: *timeout
-    - type: object
-      required: [action, selector]
-      properties:
-        action: {enum: [wait_for]}
-        selector: {$ref: Selector}
-        state: {type: string, enum: [visible, hidden, attached, detached]}
-        timeout_ms: *timeout
-    - type: object
-      required: [action]
-      properties: {action: {enum: [reload, back, forward]}, timeout_ms: *timeout}
-    - type: object
-      required: [action, width, height]
-      properties: {action: {enum: [resize]}, width: &pixels {type: integer, minimum: 1, maximum: 10000}, height: *pixels, timeout_ms: *timeout}
-    - description: "How to answer the next dialog."
-      type: object
-      required: [action, accept]
-      properties: {action: {enum: [dialog]}, accept: {type: boolean}, value: *text, timeout_ms: *timeout}
-    - description: "Switches to a tab. The first is 0."
-      type: object
-      required: [action, index]
-      properties: {action: {enum: [tab]}, index: {type: integer, minimum: 0, maximum: 200}, timeout_ms: *timeout}
-    - description: "Reads an observation now instead of at the end."
-      type: object
-      required: [action, name]
-      properties: {action: {enum: [observe]}, name: {type: string}, timeout_ms: *timeout}
+      required: [x, y]
+      properties: {x: {type: number, minimum: 0}, y: {type: number, minimum: 0}}
+    x: {type: number}
+    y: {type: number}
+    files:
+      type: array
+      minItems: 1
+      items:
+        type: object
+        required: [name, content]
+        properties: {name: {type: string}, content: {type: string, contentEncoding: base64}}
+    state: {type: string, enum: [visible, hidden, attached, detached]}
+    width: &pixels {type: integer, minimum: 1, maximum: 10000}
+    height: *pixels
+    accept: {type: boolean}
+    index: {type: integer, minimum: 0, maximum: 200}
+    name: {type: string}
+    method: {type: string, enum: [GET, HEAD, POST, PUT, PATCH, DELETE, OPTIONS]}
+    headers: {$ref: Headers}
+    body: {description: "A text, or an object or a list that is sent as JSON."}
+
+Headers: {type: object, additionalProperties: {type: [string, number, boolean]}}

@@ -9,6 +9,33 @@ Project:
     origins: {$ref: Texts, description: "Further first-party origins."}
     third_party: {$ref: Texts, description: "Hosts, or host:port, with their subdomains. They add to the built-in list."}
     ignore_requests: {$ref: Texts, description: "Patterns of the URLs that settling does not wait for."}
+    tls:
+      description: "Which certificates the first-party origins may have."
+      type: object
+      properties:
+        ca: {type: string, description: "A private authority's certificate in PEM or, in a file on disk, its path."}
+        insecure: {type: boolean, description: "Accepts any certificate."}
+    proxy:
+      description: "The HTTP proxy through which replays reach the network."
+      type: object
+      required: [url]
+      properties:
+        url: {type: string, examples: ["http://user:${PROXY_PASSWORD}@proxy.shop.example:3128"]}
+        bypass: {$ref: Texts, description: "Hosts, or host:port, with their subdomains, that are reached directly."}
+    headers: {$ref: Headers, description: "Sent with every first-party request."}
+    basic_auth: {$ref: BasicAuth, description: "For a gate in front of the whole site."}
+    block: {$ref: Texts, description: "Hosts, or host:port, with their subdomains, that no replay contacts."}
+    ignore_errors: {$ref: Texts, description: "Patterns of the script errors, console errors and request URLs that no rule counts."}
+    overlays:
+      description: "What to put away before a step acts or the page is read."
+      type: array
+      items: {type: object, required: [when, click], properties: {when: {$ref: Selector}, click: {$ref: Selector}}}
+    test_id: {type: string, default: data-testid, description: "The attribute behind testid=."}
+    health:
+      description: "A page that says whether the site is up. It is asked before every verdict."
+      type: object
+      required: [url]
+      properties: {url: {type: string}, contains: {type: [string, number, boolean]}}
     thresholds: {$ref: Thresholds}
     replays:
       type: object
@@ -152,11 +179,15 @@ Account:
       anyOf:
         - {type: string, description: "In a file on disk, the path of the state that Playwright saved."}
         - $ref: StorageState
-    headers: {type: object, additionalProperties: {type: [string, number, boolean]}}
-    basic_auth:
-      type: object
-      required: [username]
-      properties: {username: {type: [string, number]}, password: {type: [string, number]}}
+    headers: {$ref: Headers}
+    basic_auth: {$ref: BasicAuth}
+    signed_in: {$ref: Selector, description: "Must be visible after the login, or on the first page of a stored session."}
+    reuse_login: {type: boolean, description: "Logs in once, and starts each attempt from that state until the site refuses it."}
+
+BasicAuth:
+  type: object
+  required: [username]
+  properties: {username: {type: [string, number]}, password: {type: [string, number]}}
 
 StorageState:
   type: object
@@ -187,6 +218,37 @@ StorageState:
           localStorage:
             type: [array, "null"]
             items: {type: object, properties: {name: {type: string}, value: {type: [string, number, boolean]}}}
+          indexedDB: {type: array, items: {$ref: Database}}
+
+Database:
+  description: "An IndexedDB database, as Playwright's storageState({indexedDB: true}) saves it."
+  type: object
+  properties:
+    name: {type: string}
+    version: {type: integer, minimum: 1}
+    stores:
+      type: array
+      items:
+        type: object
+        properties:
+          name: {type: string}
+          keyPath: {type: string}
+          keyPathArray: &paths {type: array, items: {type: string}}
+          autoIncrement: {type: boolean}
+          indexes:
+            type: array
+            items:
+              type: object
+              properties: {name: {type: string}, keyPath: {type: string}, keyPathArray: *paths, multiEntry: {type: boolean}, unique: {type: boolean}}
+          records:
+            type: array
+            items:
+              type: object
+              properties:
+                key: &anything {description: "Any JSON value."}
+                keyEncoded: *anything
+                value: *anything
+                valueEncoded: *anything
 
 ScanSettings:
   description: "The bounds of a scan, and what it looks at."

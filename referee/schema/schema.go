@@ -51,6 +51,8 @@ func Definitions(format Format, prefix string) (map[string]*jsonschema.Schema, e
 	if err != nil {
 		return nil, fmt.Errorf("reading the schemas: %w", err)
 	}
+	addSteps(all["Step"], all["StepKeys"].Properties)
+	addReadings(all["Reading"])
 	used := map[string]*jsonschema.Schema{string(format): all[string(format)]}
 	var complete func(*jsonschema.Schema)
 	complete = func(s *jsonschema.Schema) {

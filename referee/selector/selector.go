@@ -3,11 +3,14 @@
 package selector
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
+
+	"referee/models"
 )
 
 // Selector is a chain of parts. Each part searches within the matches of the one before.
@@ -45,12 +48,15 @@ type Part struct {
 var enginePrefix = regexp.MustCompile(`^([a-zA-Z][\w:-]*)\s*=\s*`)
 
 // Parse reads a selector. Its error says what is wrong and how to write it.
-func Parse(text string) (Selector, error) {
+func Parse(text string) (Selector, error) { return ParseWith(text, "") }
+
+// ParseWith is Parse for a project whose testid= stands for another attribute. An empty one is the default.
+func ParseWith(text, testID string) (Selector, error) {
 	var parsed Selector
 	for rest, more := text, true; more; {
 		var source string
 		source, rest, more = cutPart(rest)
-		part, err := parsePart(strings.TrimSpace(source))
+		part, err := parsePart(strings.TrimSpace(source), cmp.Or(testID, models.DefaultTestID))
 		if err != nil {
 			return nil, err
 		}
@@ -84,7 +90,7 @@ func cutPart(text string) (part, rest string, more bool) {
 	return text, "", false
 }
 
-func parsePart(source string) (Part, error) {
+func parsePart(source, testID string) (Part, error) {
 	engine, body := splitEngine(source)
 	if body == "" {
 		if source == "" {
@@ -111,7 +117,7 @@ func parsePart(source string) (Part, error) {
 			err = errors.New("visible= takes only true: to see that something is hidden, observe it as visible, or use wait_for")
 		}
 	case "testid":
-		return attributePart("data-testid", body)
+		return attributePart(testID, body)
 	case "id", "data-testid", "data-test-id", "data-test", "placeholder", "alt", "title":
 		return attributePart(engine, body)
 	default:

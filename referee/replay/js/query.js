@@ -133,6 +133,8 @@ function search(scope, part) {
 
 const isFrame = element => element.localName === 'iframe' || element.localName === 'frame';
 
+let lastMatches = [];
+
 // Returns the matches that are `shown`, and how many others there were.
 function query(parts, shown = isVisible) {
   textCache = new Map();
@@ -161,6 +163,7 @@ function query(parts, shown = isVisible) {
     }
   });
   keepShown();
+  lastMatches = matches;
   return { matches, hidden };
 }
 

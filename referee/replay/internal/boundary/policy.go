@@ -3,9 +3,6 @@
 package boundary
 
 import (
-	"net"
-	"net/url"
-	"slices"
 	"strings"
 
 	"referee/models"
@@ -23,32 +20,10 @@ func (p Policy) Bypass() string {
 	// The browser would otherwise let all of loopback skip the proxy.
 	entries := []string{"<-loopback>"}
 	for _, origin := range p.Project.FirstPartyOrigins() {
-		entries = append(entries, Endpoint(origin))
+		entries = append(entries, models.Endpoint(origin))
 	}
 	return strings.Join(entries, ";")
 }
 
 // lists reports whether the project names a host:port as a third party, which may then be at any address.
-func (p Policy) lists(endpoint string) bool {
-	host, port, _ := net.SplitHostPort(endpoint)
-	return slices.ContainsFunc(p.Project.ThirdParty, func(entry string) bool {
-		listed := url.URL{Host: strings.ToLower(entry)}
-		sameHost := host == listed.Hostname() || strings.HasSuffix(host, "."+listed.Hostname())
-		return sameHost && (listed.Port() == "" || listed.Port() == port)
-	})
-}
-
-// Endpoint returns the host:port of a URL, or "" if it has none.
-func Endpoint(address string) string {
-	parsed, err := url.Parse(address)
-	if err != nil || parsed.Hostname() == "" {
-		return ""
-	}
-	port := parsed.Port()
-	if port == "" {
-		if port = "80"; parsed.Scheme == "https" || parsed.Scheme == "wss" {
-			port = "443"
-		}
-	}
-	return net.JoinHostPort(strings.ToLower(parsed.Hostname()), port)
-}
+func (p Policy) lists(endpoint string) bool { return models.HostsCover(p.Project.ThirdParty, endpoint) }

@@ -1,0 +1,84 @@
+package models
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// String is the step on one line, for people. It follows the short form where the step has one.
+func (s Step) String() string {
+	words := []string{string(s.Action), s.URL, s.Selector}
+	if details := s.Action.Spec().details; details != nil {
+		words = append(words, details(s)...)
+	}
+	if s.Optional {
+		words = append(words, "(optional)")
+	}
+	return joinWords(words...)
+}
+
+func joinWords(words ...string) string {
+	var given []string
+	for _, word := range words {
+		if word != "" {
+			given = append(given, word)
+		}
+	}
+	return strings.Join(given, " ")
+}
+
+func quotedValue(s Step) []string { return []string{strconv.Quote(s.Value)} }
+
+func stepName(s Step) []string { return []string{s.Name} }
+
+func clickDetails(s Step) []string {
+	var place string
+	if s.Position != nil {
+		place = fmt.Sprintf("at %g, %g", s.Position.X, s.Position.Y)
+	}
+	if how := joinWords(strings.Join(s.Modifiers, "+"), s.Button, place); how != "" {
+		return []string{"(" + how + ")"}
+	}
+	return nil
+}
+
+func pressDetails(s Step) []string {
+	if s.Selector != "" {
+		return []string{strconv.Quote(s.Key)}
+	}
+	return []string{s.Key}
+}
+
+func scrollDetails(s Step) []string {
+	if s.Selector == "" || s.X != 0 || s.Y != 0 {
+		return []string{fmt.Sprintf("to %g, %g", s.X, s.Y)}
+	}
+	return nil
+}
+
+func fileNames(s Step) []string {
+	names := make([]string, len(s.Files))
+	for i, file := range s.Files {
+		names[i] = strconv.Quote(file.Name)
+	}
+	return names
+}
+
+func waitDetails(s Step) []string {
+	if s.State != "" && s.State != ElementVisible {
+		return []string{"(" + string(s.State) + ")"}
+	}
+	return nil
+}
+
+func dialogDetails(s Step) []string {
+	switch {
+	case !s.Accept:
+		return []string{"dismiss"}
+	case s.Value != "":
+		return []string{"accept", strconv.Quote(s.Value)}
+	default:
+		return []string{"accept"}
+	}
+}

@@ -1,0 +1,23 @@
+package replay
+
+import "referee/models"
+
+// arguments has the arguments of all the commands in js/commands.js.
+type arguments struct {
+	Value        string                `json:"value,omitempty"`
+	Point        point                 `json:"point"`
+	Calm         bool                  `json:"calm,omitempty"`
+	Press        bool                  `json:"press,omitempty"`
+	Again        bool                  `json:"again,omitempty"`
+	KeepMenuShut bool                  `json:"keepMenuShut,omitempty"`
+	MayOpen      bool                  `json:"mayOpen,omitempty"`
+	HiddenToo    bool                  `json:"hiddenToo,omitempty"`
+	Name         string                `json:"name,omitempty"`
+	As           models.Reading        `json:"as,omitempty"`
+	Matches      models.Matches        `json:"matches,omitempty"`
+	Attribute    string                `json:"attribute,omitempty"`
+	Files        []uploadedFile        `json:"files,omitempty"`
+	Failed       []string              `json:"failed,omitempty"`
+	Offending    map[string][]int      `json:"offending,omitempty"`
+	Storage      *models.OriginStorage `json:"storage,omitempty"`
+}
