@@ -8,6 +8,9 @@ import (
 	"referee/referee/selector"
 )
 
+// farthestPixel is more than a browser lays out.
+const farthestPixel = 1e8
+
 // owner is who defines an observation.
 type owner int
 
@@ -96,6 +99,8 @@ func readObserved(_ string, v value) models.Value {
 		}
 		numbers, _ := convert(texts, models.KindNumbers)
 		return numbers
+	case v.shape == shapeMapping:
+		return models.BoxValue(readBox(v))
 	case !v.present():
 		v.fail(`has no value; give what was seen ("" for an empty text), or remove it`)
 	case v.shape == shapeBool:
@@ -107,6 +112,17 @@ func readObserved(_ string, v value) models.Value {
 	return models.Text(v.str())
 }
 
+func readBox(v value) models.Box {
+	o := v.object("x", "y", "width", "height")
+	side := func(name string, least float64) float64 {
+		if !o.get(name).present() {
+			o.get(name).fail("is missing; a box has x, y, width and height")
+		}
+		return o.get(name).number(0, least, farthestPixel)
+	}
+	return models.Box{X: side("x", -farthestPixel), Y: side("y", -farthestPixel), Width: side("width", 0), Height: side("height", 0)}
+}
+
 // isPlainNumber reports whether the node is a number that loses nothing of its spelling, as 007 and 1.10 would.
 func (n *node) isPlainNumber() bool {
 	number, ok := parseNumber(n.text)
@@ -115,6 +131,9 @@ func (n *node) isPlainNumber() bool {
 
 // convert returns the value as another kind, if that takes no guess.
 func convert(from models.Value, kind models.Kind) (models.Value, bool) {
+	if from.Kind == models.KindBox || kind == models.KindBox {
+		return from, from.Kind == kind
+	}
 	texts := from.Items()
 	switch from.Kind {
 	case models.KindText:
@@ -148,7 +167,7 @@ func convert(from models.Value, kind models.Kind) (models.Value, bool) {
 func kindInWords(kinds ...models.Kind) string {
 	names := map[models.Kind]string{
 		models.KindText: "a text", models.KindNumber: "a number", models.KindBool: "true or false",
-		models.KindTexts: "a list of texts", models.KindNumbers: "a list of numbers",
+		models.KindTexts: "a list of texts", models.KindNumbers: "a list of numbers", models.KindBox: "a box",
 	}
 	var all []string
 	for _, kind := range kinds {

@@ -48,7 +48,7 @@ func acceptedKinds(rule models.Rule, name string) []models.Kind {
 	case "no-duplicates":
 		return []models.Kind{models.KindTexts, models.KindNumbers}
 	case "same-value":
-		return []models.Kind{models.KindText, models.KindNumber, models.KindBool, models.KindTexts, models.KindNumbers}
+		return []models.Kind{models.KindText, models.KindNumber, models.KindBool, models.KindTexts, models.KindNumbers, models.KindBox}
 	default:
 		return []models.Kind{rule.Observe[name].As.Kind()}
 	}

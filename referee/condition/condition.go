@@ -12,6 +12,8 @@ import (
 
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/ast"
+	"cel.dev/cel-go/common/operators"
+	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
 
 	"referee/models"
@@ -25,6 +27,7 @@ type Condition struct {
 	checked *ast.AST
 	program cel.Program
 	reads   []string
+	observe models.Observations
 }
 
 // Compile checks a condition against the observations that it may read. Its errors are fit for the author.
@@ -60,12 +63,14 @@ func Compile(source string, observe models.Observations) (*Condition, error) {
 	if err != nil {
 		return nil, invalid("the condition cannot be used: %s", plainFailure(err))
 	}
-	return &Condition{env: env, tree: tree, checked: checked.NativeRep(), program: program, reads: freeNames(tree.Expr())}, nil
+	return &Condition{
+		env: env, tree: tree, checked: checked.NativeRep(), program: program, reads: freeNames(tree.Expr()), observe: maps.Clone(observe),
+	}, nil
 }
 
 // Holds evaluates the condition on every signal and request of the page. An error says why it has no answer.
 func (c *Condition) Holds(page models.PageState) (bool, error) {
-	result, _, err := c.program.Eval(variables(page))
+	result, _, err := c.program.Eval(c.variables(page))
 	if err != nil {
 		return false, invalid("the condition could not be evaluated: %s", plainFailure(err))
 	}
@@ -78,6 +83,19 @@ func (c *Condition) Holds(page models.PageState) (bool, error) {
 
 // Reads reports whether the condition uses an observation or a built-in name.
 func (c *Condition) Reads(name string) bool { return slices.Contains(c.reads, name) }
+
+// ReadsBodies reports whether the condition may look at the body of a request.
+func (c *Condition) ReadsBodies() bool { return c.Reads("requests") && c.mayReadBody(c.checked.Expr()) }
+
+func (c *Condition) mayReadBody(expr ast.Expr) bool {
+	return len(ast.MatchDescendants(ast.NavigateExpr(c.checked, expr), func(node ast.NavigableExpr) bool {
+		// A value of unknown type can be indexed with the name of a field.
+		if call := node.AsCall(); call.FunctionName() == operators.Index {
+			return c.checked.GetType(call.Args()[0].ID()).Kind() == types.DynKind
+		}
+		return node.AsSelect().FieldName() == "body"
+	})) > 0
+}
 
 // plan makes a program of one part of the tree.
 func (c *Condition) plan(part ast.Expr) (cel.Program, error) {

@@ -127,7 +127,7 @@ func TestRefusals(t *testing.T) {
 		`names are non-decreasing`:          "non_decreasing cannot take a list of texts",
 		`near(price, total)`:                "near(a, b, tolerance)",
 		`requests.all(r, r.status == "ok")`: "cannot take a number and a text",
-		`requests.all(r, r.code == 200)`:    "method, url and status",
+		`requests.all(r, r.code == 200)`:    "method, url, status and body",
 		`out.matches("(")`:                  "invalid matches argument",
 		`out.replace("", out) == ""`:        "would cost too much",
 		`prices.all(a, prices.all(b, prices.all(c, a + b > c)))`:  "would cost too much",

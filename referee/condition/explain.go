@@ -1,6 +1,7 @@
 package condition
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -21,7 +22,7 @@ func (c *Condition) Explain(page models.PageState) (seen string, offending map[s
 	if holds, err := c.Holds(page); holds || err != nil {
 		return "", nil
 	}
-	e := &explainer{Condition: c, vars: variables(page)}
+	e := &explainer{Condition: c, vars: c.variables(page)}
 	return e.explain(c.tree.Expr(), true), e.offending
 }
 
@@ -53,10 +54,8 @@ func (e *explainer) explain(expr ast.Expr, wanted bool) string {
 	case wanted && e.macro(expr) == operators.All, !wanted && e.macro(expr) == operators.Exists:
 		loop := expr.AsComprehension()
 		seen = e.itemsAt(loop.IterRange(), e.where(loop, loop.LoopStep().AsCall().Args()[1], !wanted))
-	case expr.Kind() == ast.IdentKind && wanted:
-		seen = expr.AsIdent() + " is not visible"
 	case expr.Kind() == ast.IdentKind:
-		seen = expr.AsIdent() + " is visible"
+		seen = expr.AsIdent() + " " + truthInWords(e.observe[expr.AsIdent()].As, !wanted)
 	}
 	if seen == "" {
 		return e.valuesRead(expr)
@@ -188,8 +187,12 @@ func (e *explainer) itemsAt(list ast.Expr, indexes []int) string {
 		return ""
 	}
 	e.blame(list, indexes)
-	first, more := brief(items(e.value(list))[indexes[0]]), andMore(len(indexes)-1)
-	if lead := leadIn(list.AsIdent()); lead != "" {
+	item := items(e.value(list))[indexes[0]]
+	first, more := brief(item), andMore(len(indexes)-1)
+	if made, ok := item.Value().(request); ok && made.Body != "" {
+		first += " with the body " + brief(types.String(made.Body))
+	}
+	if lead := e.builtIn(list.AsIdent()).leadIn; lead != "" {
 		return lead + " " + first + more
 	}
 	return fmt.Sprintf("item %d of %s is %s%s", indexes[0]+1, e.source(list), first, more)
@@ -221,14 +224,26 @@ func (e *explainer) describe(expr ast.Expr) string {
 	if call := expr.AsCall(); call.FunctionName() == fnSum && call.Args()[0].Kind() == ast.IdentKind {
 		return fmt.Sprintf("the %s add up to %s", call.Args()[0].AsIdent(), brief(e.value(expr)))
 	}
-	return e.source(expr) + " is " + brief(e.value(expr))
+	if list := sizeOperand(expr); list != nil && e.absence(list.AsIdent()) != "" {
+		return e.absence(list.AsIdent())
+	}
+	return cmp.Or(e.absence(expr.AsIdent()), e.source(expr)+" is "+brief(e.value(expr)))
+}
+
+// absence says that a built-in list is empty, if it is and there are words for that.
+func (e *explainer) absence(name string) string {
+	none := e.builtIn(name).none
+	if none == "" || len(items(e.env.CELTypeAdapter().NativeToValue(e.vars[name]))) > 0 {
+		return ""
+	}
+	return none
 }
 
 func (e *explainer) valuesRead(expr ast.Expr) string {
 	var parts []string
 	for _, name := range freeNames(expr) {
 		if value, ok := e.vars[name]; ok {
-			parts = append(parts, name+" is "+brief(e.env.CELTypeAdapter().NativeToValue(value)))
+			parts = append(parts, cmp.Or(e.absence(name), name+" is "+brief(e.env.CELTypeAdapter().NativeToValue(value))))
 		}
 	}
 	if len(parts) == 0 {

@@ -94,7 +94,7 @@ func (t *translator) expr(expr ast.Expr) code {
 			return t.refuse("has()")
 		}
 		if t.kind(field.Operand()) != types.StructKind {
-			return t.refuse("the field " + field.FieldName() + " of what is not a request")
+			return t.refuse("the field " + field.FieldName() + " of a value whose type is not known beforehand")
 		}
 		return t.fill("%o."+field.FieldName(), bindsOperand, field.Operand())
 	case ast.ListKind:

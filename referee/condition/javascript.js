@@ -47,6 +47,8 @@ const itemAt = (list, index) => (Number.isInteger(index) && index in list ? list
 
 const equal = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
+const isAmong = (item, list) => list.some(other => equal(item, other));
+
 // True if one test is, even where another has no answer.
 function anyOf(items, isTrue = item => item()) {
   let failure;

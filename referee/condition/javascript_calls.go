@@ -109,6 +109,8 @@ func (t *translator) formByType(name string, args []ast.Expr) (_ form, known boo
 		// The list comes first in JavaScript.
 		args[0], args[1] = args[1], args[0]
 		return operand("%o.includes(%a)")
+	case name == operators.In && kind == types.StructKind:
+		return operand("isAmong(%a, %a)")
 	case name == "size" && isText:
 		return operand("[...%o].length")
 	case name == "size":

@@ -58,18 +58,31 @@ string(n) in ["1e+06", "0.1", "19.99", "0"]
 text.matches("^a.b$")
 text.matches("(?i)é|\\d{2,}\\.?[^/-]*\\z")
 text.matches("^\\s*\\pL+\\b")
-requests.all(r, r.status < 400 || r.method == "POST") && url.contains("/") && size(js_errors) == 0`
+requests.all(r, r.status < 400 || r.method == "POST") && url.contains("/") && size(js_errors) == 0
+place.x + place.width == n + 159 && place == place && place in [place]
+dialogs.exists(d, d.type == "confirm" && d.message.contains(text)) && dialogs[n].message != ""
+downloads[0].size > n && downloads.map(d, d.name) == ["a.csv"]
+requests.exists(r, r.body.contains(text)) || text in notices
+step_ms > n && size(failed_requests) == 0`
 
 func TestJavaScriptAgreesWithCEL(t *testing.T) {
 	observe := models.Observations{"n": {As: models.AsNumber}, "nums": {As: models.AsNumbers}, "text": {As: models.AsText}, "names": {As: models.AsTexts}}
+	observe["place"] = models.Observation{As: models.AsBox}
 	page := func(n float64, text, names string, list ...float64) models.Values {
-		return models.Values{"n": models.Number(n), "nums": models.Numbers(list...), "text": models.Text(text), "names": models.Texts(strings.Fields(names)...)}
+		return models.Values{
+			"n": models.Number(n), "nums": models.Numbers(list...), "text": models.Text(text), "names": models.Texts(strings.Fields(names)...),
+			"place": models.BoxValue(models.Box{X: 40, Y: 100, Width: 120, Height: 30}),
+		}
 	}
 	pages := []models.Values{
 		page(0, "", ""), page(1, "a😀b", "a b", 0, 1, 2), page(19.99, " Éb\u0085 ", "b b", 9.99, 10), page(0.1, "12.5", "c", 3, 0, 3),
 		page(1e6, "😀", "a", 5, 5, 6, 5, 900), page(2, "12", "a", 4, 5, 6, 7, 900, 8),
 	}
-	requests := []models.Request{{Method: "GET", URL: "/", Status: 200}}
+	requests := []models.Request{{Method: "GET", URL: "/", Status: 200, Body: "12.5"}}
+	happened := models.Happenings{
+		Dialogs: []models.Dialog{{Type: "confirm", Message: "Buy 12?"}}, Downloads: []models.Download{{Name: "a.csv", Size: 6}}, Notices: []string{"😀"}, StepMS: 15,
+	}
+	happenings, _ := json.Marshal(happened)
 	var script strings.Builder
 	for _, helper := range condition.JavaScriptHelpers() {
 		script.WriteString(helper.Source)
@@ -86,12 +99,13 @@ func TestJavaScriptAgreesWithCEL(t *testing.T) {
 		}
 		for _, values := range pages {
 			answer := "no answer"
-			if holds, err := compiled.Holds(models.PageState{Observed: values, URL: "/", Requests: requests}); err == nil {
+			if holds, err := compiled.Holds(models.PageState{Observed: values, URL: "/", Requests: requests, Happenings: happened}); err == nil {
 				answer = fmt.Sprint(holds)
 			}
 			seen, _ := json.Marshal(values)
-			fmt.Fprintf(&script, `try { const seen = { ...%s, url: '/', js_errors: [], requests: [{ method: 'GET', url: '/', status: 200 }] }; console.log(%s); }
-				catch (error) { console.log(error.message.includes('no answer') ? 'no answer' : error.message); }`, seen, code)
+			fmt.Fprintf(&script, `try { const seen = { ...%s, ...%s, url: '/', js_errors: [], failed_requests: [],
+				requests: [{ method: 'GET', url: '/', status: 200, body: '12.5' }] }; console.log(%s); }
+				catch (error) { console.log(error.message.includes('no answer') ? 'no answer' : error.message); }`, seen, happenings, code)
 			cases, want = append(cases, fmt.Sprintf("%s, as %s, on %s", source, code, seen)), append(want, answer)
 		}
 	}

@@ -19,7 +19,7 @@ var (
 	habit      = regexp.MustCompile(`(?i)\b(?:and|or|not|is|are|contains)\s|[=!]==|=>|<>|[=!<>]=|&&|\|\||[=&|“”‘’]`)
 	undeclared = regexp.MustCompile(`^undeclared reference to '([^']*)'`)
 	noOverload = regexp.MustCompile(`^found no matching overload for '([^']*)' applied to '(.*)'$`)
-	typeName   = regexp.MustCompile(`list\([\w.]+\)|condition\.request|\w+`)
+	typeName   = regexp.MustCompile(`list\([\w.]+\)|condition\.\w+|\w+`)
 )
 
 func syntaxError(source string, issues *cel.Issues) error {
@@ -77,9 +77,9 @@ func checkError(source string, issues *cel.Issues, observed []string) error {
 		} else if match := noOverload.FindStringSubmatch(message); match != nil {
 			message = wrongTypes(match[1], match[2])
 		} else if strings.Contains(message, "field selection") {
-			message = "only a request has fields; for a length write size(NAME)"
+			message = "only a request, a dialog, a download and a box have fields; for a length write size(NAME)"
 		} else if strings.HasPrefix(message, "undefined field") {
-			message += "; a request has method, url and status"
+			message += "; " + fieldsInWords
 		} else if strings.Contains(message, "range of a comprehension") {
 			message = "all, exists, filter and map need a list; read the observation as texts or numbers"
 		} else if strings.HasPrefix(message, "expected type 'bool'") {
@@ -160,10 +160,10 @@ func typeInWords(name string) string {
 		return "a list of numbers"
 	case "list(string)":
 		return "a list of texts"
-	case requestType:
-		return "a request"
-	case "list(" + requestType + ")":
-		return "a list of requests"
+	case requestType, dialogType, downloadType, boxType:
+		return "a " + strings.TrimPrefix(name, "condition.")
+	case "list(" + requestType + ")", "list(" + dialogType + ")", "list(" + downloadType + ")":
+		return "a list of " + strings.TrimSuffix(strings.TrimPrefix(name, "list(condition."), ")") + "s"
 	default:
 		return "a value of type " + name
 	}

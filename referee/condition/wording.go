@@ -1,6 +1,7 @@
 package condition
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -43,26 +44,29 @@ func brief(value ref.Val) string {
 		}
 		return "[" + strings.Join(shown, ", ") + "]" + andMore(len(all)-len(shown))
 	}
-	if made, ok := value.Value().(request); ok {
-		return brief(types.String(fmt.Sprintf("%g %s %s", made.Status, made.Method, made.URL)))
+	switch value := value.Value().(type) {
+	case request:
+		return brief(types.String(fmt.Sprintf("%g %s %s", value.Status, value.Method, value.URL)))
+	case dialog:
+		return fmt.Sprintf("the %s dialog %s", value.Type, brief(types.String(value.Message)))
+	case download:
+		return fmt.Sprintf("%s of %s bytes", brief(types.String(value.Name)), spell(types.Double(value.Size)))
+	case box:
+		return fmt.Sprintf("%g × %g at (%g, %g)", value.Width, value.Height, value.X, value.Y)
+	default:
+		return fmt.Sprint(value)
 	}
-	return fmt.Sprint(value.Value())
 }
 
-// leadIn is how a sentence introduces an item of a built-in list.
-func leadIn(list string) string {
-	switch models.SignalKind(list) {
-	case models.SignalJSError:
-		return "the page threw"
-	case models.SignalConsoleError:
-		return "the console logged"
-	case models.SignalServerError, "requests":
-		return "a request ended as"
-	case models.SignalBrokenImage:
-		return "an image failed to load from"
-	default:
-		return ""
+// truthInWords says what true or false means for a reading.
+func truthInWords(as models.Reading, truth bool) string {
+	words := map[models.Reading]map[bool]string{
+		models.AsVisible:  {true: "is visible", false: "is not visible"},
+		models.AsAppeared: {true: "appeared", false: "never appeared"},
+		models.AsEnabled:  {true: "is enabled", false: "is disabled"},
+		models.AsChecked:  {true: "is checked", false: "is not checked"},
 	}
+	return cmp.Or(words[as][truth], fmt.Sprint("is ", truth))
 }
 
 func andMore(count int) string {
