@@ -1,10 +1,10 @@
 # Each target's "##" comment is its line in `make help`.
 .DEFAULT_GOAL := help
-.PHONY: help demo test test-node test-s3 chaos lint build generate gauntlet eval bench bench-replay bench-load screenshots release-dump dist deps node-deps
+.PHONY: help demo test test-node test-s3 test-gitea chaos lint lint-js build generate gauntlet eval bench bench-replay bench-load screenshots release-dump dist deps node-deps
 
 GAUNTLET ?= ../shared/gauntlet
 # The tests that `make test` leaves to other targets.
-TEST_TAGS = node,s3,chaos,screenshots,dump
+TEST_TAGS = node,s3,gitea,chaos,screenshots,dump
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -22,14 +22,20 @@ test-node: deps node-deps ## Hold exported tests, traces and imported flows to P
 test-s3: deps ## Test the evidence bucket on SeaweedFS (installed with micromamba, or WEED=PATH)
 	WEED="$(or $(WEED),$$(scripts/weed.sh))" go test -tags s3 -run SeaweedFS ./referee/evidence
 
+test-gitea: deps build ## Judge findings on a real Gitea over HTTPS, through its login (installed with micromamba, or GITEA=PATH)
+	GITEA="$(or $(GITEA),$$(scripts/gitea.sh))" go test -timeout 10m -tags gitea -count 1 ./scripts/gitea
+
 chaos: deps build ## Judge 200 findings while workers, browsers, the server, PostgreSQL and the site are killed
 	go test -timeout 25m -tags chaos -count 1 -v ./scripts/chaos
 
-lint: ## Run go vet and golangci-lint, and check that generated code and go.mod are current
+lint: lint-js ## Run ESLint, go vet and golangci-lint, and check that generated code and go.mod are current
 	go vet -tags $(TEST_TAGS) ./...
 	scripts/golangci-lint.sh run --build-tags $(TEST_TAGS) ./...
 	go tool templ generate -check -path views
 	go mod tidy -diff
+
+lint-js: node-deps ## Run ESLint alone (needs Node 20)
+	scripts/node/node_modules/.bin/eslint --config scripts/eslint.config.mjs --max-warnings 0 .
 
 build: ## Build bin/referee
 	go build -o bin/referee ./cmd/referee
