@@ -1,9 +1,7 @@
 package referee
 
 import (
-	"crypto/sha256"
-	"fmt"
-	"maps"
+	"encoding/pem"
 	"slices"
 	"strings"
 
@@ -18,8 +16,8 @@ type secret struct {
 	name  string
 	value string
 	mask  string
-	// sentTo are the addresses that get to see it.
-	sentTo []string
+	// seenBy is who gets to see it.
+	seenBy audience
 }
 
 // maskSecrets returns the project as it may be shown, and whether it had any secret.
@@ -41,7 +39,7 @@ func hasMasks(project models.Project) (found bool) {
 	return found
 }
 
-// restoreSecrets fills in the masks of a project from the stored one. A secret is never taken along to a new address,
+// restoreSecrets fills in the masks of a project from the stored one. A secret is never taken along to a wider audience,
 // or whoever may edit a project could read its secrets by having them sent to a server of their own.
 func restoreSecrets(project, stored models.Project) (models.Project, error) {
 	known := map[string]secret{}
@@ -55,11 +53,10 @@ func restoreSecrets(project, stored models.Project) (models.Project, error) {
 			return s.value
 		}
 		kept, found := known[s.name]
-		switch {
-		case !found:
+		if !found {
 			faults = append(faults, models.Fault{Field: s.field, Message: "is masked, but no secret is stored for it: give the real value"})
-		case slices.ContainsFunc(s.sentTo, func(address string) bool { return !slices.Contains(kept.sentTo, address) }):
-			faults = append(faults, models.Fault{Field: s.field, Message: "would be sent to a new address: give the real value again"})
+		} else if risk := s.seenBy.beyond(kept.seenBy); risk != "" {
+			faults = append(faults, models.Fault{Field: s.field, Message: risk + ": give the real value again"})
 		}
 		return kept.value
 	})
@@ -69,86 +66,49 @@ func restoreSecrets(project, stored models.Project) (models.Project, error) {
 	return restored, nil
 }
 
-// secretWalk visits the secrets of a project. It is the one list of what is secret.
-type secretWalk struct {
-	replace func(secret) string
-	seen    map[string]int
+// audience is who can read a secret on its way.
+type audience struct {
+	addresses []string
+	// proxied has a proxy's origin and a site's, for each site that is reached through one.
+	proxied [][2]string
+	// authorities are the private certificates whose holders can pose as an address.
+	authorities []string
+	// anyCertificate lets whoever is on the way pose as one.
+	anyCertificate bool
 }
 
-// replaceSecrets returns a copy of the project in which each secret is what replace returns for it.
-func replaceSecrets(project models.Project, replace func(secret) string) models.Project {
-	walk := secretWalk{replace: replace, seen: map[string]int{}}
-	project.Accounts = maps.Clone(project.Accounts)
-	for _, name := range slices.Sorted(maps.Keys(project.Accounts)) {
-		project.Accounts[name] = walk.account("accounts."+name, project.Accounts[name], project.FirstPartyOrigins())
-	}
-	walk.visit(&project.Jira.Token, secret{field: "jira.token", name: "jira", sentTo: []string{strings.TrimRight(project.Jira.URL, "/")}})
-	walk.visit(&project.Jira.WebhookSecret, secret{field: "jira.webhook_secret", name: "jira webhook"})
-	project.Notify = slices.Clone(project.Notify)
-	for i := range project.Notify {
-		channel, field := &project.Notify[i], fmt.Sprintf("notify[%d]", i+1)
-		mask := maskAddress(channel.Slack)
-		walk.visit(&channel.Slack, secret{field: field + ".slack", name: "slack " + mask, mask: mask})
-		walk.visit(&channel.Secret, secret{field: field + ".secret", name: "webhook " + channel.Webhook})
-	}
-	return project
-}
+func sentTo(address string) audience { return audience{addresses: []string{address}} }
 
-func (w secretWalk) visit(value *string, s secret) {
-	if *value == "" {
-		return
-	}
-	w.seen[s.name]++
-	s.name, s.value = fmt.Sprintf("%s #%d", s.name, w.seen[s.name]), *value
-	if s.mask == "" {
-		s.mask = models.Masked
-	}
-	*value = w.replace(s)
-}
-
-func (w secretWalk) account(path string, account models.Account, origins []string) models.Account {
-	visit := func(value *string, field, name, mask string) {
-		w.visit(value, secret{field: path + "." + field, name: path + " " + name, mask: mask, sentTo: origins})
-	}
-	account.Login = slices.Clone(account.Login)
-	for i := range account.Login {
-		step, field := &account.Login[i], fmt.Sprintf("login[%d]", i+1)
-		visit(&step.Value, field+".value", "value "+step.Selector, "")
-		// A link that signs in by itself carries its token after the path.
-		if end := strings.IndexAny(step.URL, "?#"); end >= 0 {
-			visit(&step.URL, field+".url", "link "+step.URL[:end], step.URL[:end+1]+models.Masked)
+// siteAudience is who can read what a replay sends to the site.
+func siteAudience(project models.Project) audience {
+	site := audience{addresses: project.FirstPartyOrigins(), anyCertificate: project.TLS.Insecure}
+	for _, origin := range site.addresses {
+		if project.Proxy.URL != "" && !models.HostsCover(project.Proxy.Bypass, models.Endpoint(origin)) {
+			site.proxied = append(site.proxied, [2]string{models.Origin(project.Proxy.URL), origin})
 		}
 	}
-	account.Headers = maps.Clone(account.Headers)
-	for _, name := range slices.Sorted(maps.Keys(account.Headers)) {
-		value := account.Headers[name]
-		visit(&value, "headers."+name, "header "+name, "")
-		account.Headers[name] = value
+	for block, rest := pem.Decode([]byte(project.TLS.CA)); block != nil; block, rest = pem.Decode(rest) {
+		site.authorities = append(site.authorities, string(block.Bytes))
 	}
-	visit(&account.BasicAuth.Password, "basic_auth.password", "password", "")
-
-	state := &account.StorageState
-	state.Cookies, state.Origins = slices.Clone(state.Cookies), slices.Clone(state.Origins)
-	for i := range state.Cookies {
-		cookie := &state.Cookies[i]
-		visit(&cookie.Value, fmt.Sprintf("storage_state.cookies[%d].value", i+1), "cookie "+cookie.Domain+cookie.Path+" "+cookie.Name, "")
-	}
-	for i := range state.Origins {
-		origin := &state.Origins[i]
-		origin.LocalStorage = slices.Clone(origin.LocalStorage)
-		for j := range origin.LocalStorage {
-			item := &origin.LocalStorage[j]
-			visit(&item.Value, fmt.Sprintf("storage_state.origins[%d].localStorage[%d].value", i+1, j+1), "item "+origin.Origin+" "+item.Name, "")
-		}
-	}
-	return account
+	return site
 }
 
-// maskAddress hides an address that is itself a secret. A short digest tells two of them apart.
-func maskAddress(address string) string {
-	if strings.HasSuffix(address, models.Masked) {
-		return address
+// beyond says how the audience is wider than an earlier one, or nothing if it is not.
+func (a audience) beyond(earlier audience) string {
+	switch {
+	case hasNew(a.addresses, earlier.addresses):
+		return "would be sent to a new address"
+	case hasNew(a.proxied, earlier.proxied):
+		return "would be sent through a proxy that has not seen it"
+	case earlier.anyCertificate:
+		return ""
+	case a.anyCertificate, hasNew(a.authorities, earlier.authorities):
+		return "would be sent to a server whose certificate was not trusted before"
+	default:
+		return ""
 	}
-	digest := sha256.Sum256([]byte(address))
-	return fmt.Sprintf("%s/%x/%s", models.Origin(address), digest[:3], models.Masked)
+}
+
+func hasNew[T comparable](now, earlier []T) bool {
+	return slices.ContainsFunc(now, func(item T) bool { return !slices.Contains(earlier, item) })
 }
