@@ -28,7 +28,20 @@ weights: {metamorphic: 0.80}
 surfaces: [{name: pay, match: /pay*, critical: true, thresholds: {file: 0.9}}, {name: cart, match: /cart*}]
 observe: {prices: {selector: .price, as: numbers, attribute: data-price, early: true}}
 rules: [{id: vat, match: /cart, observe: {vat: {selector: "#vat", as: visible}}, given: "true", condition: vat, severity: critical, prior: 0.8}]
-accounts: {shopper: {login: [goto /login, 'fill [name=pass] "first-secret"']}}
+tls: {insecure: true}
+proxy: {url: "http://qa:hush@proxy.example:3128", bypass: [localhost]}
+headers: {X-Pass: hush, X-Empty: ""}
+basic_auth: {username: qa, password: hush}
+block: [events.example]
+ignore_errors: ["*slow init*"]
+overlays: [{when: "#consent", click: text=Accept}, {when: .chat, click: .chat .close}]
+test_id: data-test
+health: {url: "/status?key=hush", contains: "ok "}
+accounts:
+  shopper: {login: [goto /login, 'fill [name=pass] "first-secret"'], signed_in: text=Sign out, reuse_login: true}
+  stored:
+    storage_state:
+      origins: [{origin: "https://shop.example", indexedDB: [{name: auth, stores: [{name: users, records: [{key: 1, value: {jwt: hush}}]}]}]}]
 scan: {start: [/], pages: 5, depth: 0, rate: 0.5, exclude: [/admin*], account: shopper, skip_rules: [vat],
   observe: {items: {selector: li, as: texts}}, sort: {selector: select, ascending: Up, descending: Down}, on_deploy: true}
 reset: {url: /test/reset}
@@ -113,7 +126,7 @@ func startFullShop(t *testing.T) (shop, webtest.Client) {
 func TestAnUntouchedFormChangesNothing(t *testing.T) {
 	shop, lead := startFullShop(t)
 	before := shop.settings(t)
-	for _, page := range []string{"settings", "settings/site", "settings/observations", "settings/scan", "settings/file", "rules/edit?rule=vat"} {
+	for _, page := range []string{"settings", "settings/site", "settings/observations", "settings/scan", "settings/review", "settings/alerts", "settings/jira", "settings/file", "rules/edit?rule=vat"} {
 		if got := editPage(t, lead, page); got.Status >= http.StatusBadRequest {
 			t.Errorf("%s: got %d", page, got.Status)
 		}
@@ -141,6 +154,20 @@ func TestAFaultIsShownAtItsField(t *testing.T) {
 		{"settings/site", "third_party", "a.example\n\nhttps://b.example", "", "entry 2"},
 		{"settings/site", "accounts", "shopper: {login: [jump]}", "", "not an action"},
 		{"settings/site", "accounts", "shopper: [", "", ""},
+		{"settings/site", "tls.ca", "ca.pem", "", "certificate itself"},
+		{"settings/site", "proxy.url", "proxy.example", "", "http or https"},
+		{"settings/site", "proxy.url", "http://qa:********@other.example:3128", "", "new address"},
+		{"settings/site", "proxy.url", "http://other.example:3128", "headers", "through a proxy"},
+		{"settings/site", "proxy.bypass", "*.example", "", "not a host"},
+		{"settings/site", "headers", "X-Pass: 1\nX-Other", "", "entry 2: write a name"},
+		{"settings/site", "headers", "X-Pass: 1\nX-Pass: 2", "", "twice"},
+		{"settings/site", "headers", "X Pass: 1", "", "name of a header"},
+		{"settings/site", "basic_auth.username", "", "", "missing"},
+		{"settings/site", "block", "shop.example", "", "own origin"},
+		{"settings/site", "overlays[2].click", "[", "", ""},
+		{"settings/site", "overlays[3].when", "#new", "overlays[3].click", "missing"},
+		{"settings/site", "test_id", "data test", "", "attribute"},
+		{"settings/site", "health.url", "https://other.example/status", "", "first-party"},
 		{"settings/site", "name", "a\x00b", "", "NUL"},
 		{"settings/observations", "observe[1].selector", "[", "", ""},
 		{"settings/observations", "observe[1].name", "two words", "", ""},
@@ -165,6 +192,33 @@ func TestAFaultIsShownAtItsField(t *testing.T) {
 	}
 	if after := shop.settings(t).Version; after != before {
 		t.Errorf("%d faulty forms were saved", after-before)
+	}
+}
+
+func TestTheWayToTheSiteIsEditedAndRolledBack(t *testing.T) {
+	shop, lead := startFullShop(t)
+	const path = "/projects/shop/settings/site"
+	before := shop.settings(t)
+	fields := fieldsOn(t, lead.Get(t, path),
+		"tls.insecure", "", "proxy.url", "", "proxy.bypass", "", "headers", "X-Pass: ********\r\nCookie: a=b:c",
+		"basic_auth.username", "gate", "block", "a.example\r\nb.example:81", "ignore_errors", "", "test_id", "data-qa", "health.contains", "up",
+		"overlays[1].when", "", "overlays[1].click", "", "overlays[3].when", "#tour", "overlays[3].click", "text=Skip")
+	want := shop.settings(t).Project
+	want.TLS, want.Proxy, want.IgnoreErrors = models.TLS{}, models.Proxy{}, nil
+	want.Headers = map[string]string{"X-Pass": models.Masked, "Cookie": models.Masked}
+	want.BasicAuth.Username, want.TestID, want.Health.Contains = "gate", "data-qa", "up"
+	want.Block = []string{"a.example", "b.example:81"}
+	want.Overlays = []models.Overlay{want.Overlays[1], {When: "#tour", Click: "text=Skip"}}
+
+	wantPage(t, lead.PostForm(t, path, fields), http.StatusSeeOther)
+	wantPage(t, editPage(t, lead, "settings/site"), http.StatusSeeOther)
+	saved := shop.settings(t)
+	if diff := cmp.Diff(want, saved.Project); diff != "" || saved.Version != before.Version+1 {
+		t.Errorf("version %d: %s", saved.Version, diff)
+	}
+	wantPage(t, editPage(t, lead, "settings/roll-back?to=2"), http.StatusSeeOther)
+	if diff := cmp.Diff(before.Project, shop.settings(t).Project); diff != "" {
+		t.Errorf("after rolling back: %s", diff)
 	}
 }
 
@@ -228,7 +282,7 @@ func TestRollingBackRestoresSecretsAndShowsNone(t *testing.T) {
 		t.Errorf("got version %d by %s", current.Version, current.Author)
 	}
 	for _, page := range []string{"history", "site", "file", "download", "roll-back?to=3"} {
-		if got := lead.Get(t, "/projects/shop/settings/"+page); got.Status != http.StatusOK || strings.Contains(got.Body, "first-secret") || strings.Contains(got.Body, "second-secret") {
+		if got := lead.Get(t, "/projects/shop/settings/"+page); got.Status != http.StatusOK || regexp.MustCompile(`(first|second)-secret|hush`).MatchString(got.Body) {
 			t.Errorf("%s: got %d: %s", page, got.Status, got.Body)
 		}
 	}
