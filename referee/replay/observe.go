@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"referee/models"
+	"referee/referee/replay/internal/date"
 	"referee/referee/replay/internal/number"
 )
 
@@ -19,14 +20,23 @@ type reading struct {
 	in        frame
 }
 
+// observedItems is the answer of the page script's observe.
 type observedItems struct {
-	Count int `json:"count"`
-	Items []struct {
-		Text     string `json:"text"`
-		Language string `json:"lang"`
-		Password bool   `json:"password"`
-	} `json:"items"`
-	Structure string `json:"structure"`
+	Count int            `json:"count"`
+	Items []observedItem `json:"items"`
+	// Calendars has one for each language of the items. Month names that those lack are looked up in OtherCalendars.
+	Calendars      map[string]date.Calendar `json:"calendars"`
+	OtherCalendars []date.Calendar          `json:"otherCalendars"`
+	Structure      string                   `json:"structure"`
+}
+
+// observedItem is what was read of one match.
+type observedItem struct {
+	Text     string     `json:"text"`
+	Language string     `json:"lang"`
+	Password bool       `json:"password"`
+	Truth    bool       `json:"truth"`
+	Box      models.Box `json:"box"`
 }
 
 // maxObserved bounds the text of one observation, which is stored with every attempt.
@@ -53,12 +63,11 @@ func howToRead(name string, observation models.Observation) arguments {
 	return arguments{Name: name, As: observation.As, Matches: observation.As.Spec().Matches, Attribute: observation.Attribute}
 }
 
+// valueOf makes a value of the page script's answer.
 func (a *attempt) valueOf(observation models.Observation, found observedItems) (models.Value, error) {
 	unreadable := func(message string) error {
 		return &stop{result: models.ResultBlocked, cause: models.CauseUnreadable, message: message, selector: observation.Selector, passing: true}
 	}
-	var texts []string
-	var numbers []float64
 	size := 0
 	for _, item := range found.Items {
 		if size += len(item.Text) + 1; size > maxObserved {
@@ -67,30 +76,81 @@ func (a *attempt) valueOf(observation models.Observation, found observedItems) (
 		if item.Password {
 			a.secrets.AddPassword(item.Text)
 		}
-		texts = append(texts, item.Text)
-		if observation.As != models.AsNumber && observation.As != models.AsNumbers {
-			continue
-		}
-		read, err := number.Parse(item.Text, item.Language, a.setup.Locale)
-		if err != nil {
-			return models.Value{}, unreadable(fmt.Sprintf("the text %.200q of %s %v", strings.Join(strings.Fields(item.Text), " "), observation.Selector, err))
-		}
-		numbers = append(numbers, read)
 	}
-	switch observation.As {
+	value, fault := found.value(observation.As, a.setup.Locale)
+	if fault != nil {
+		return models.Value{}, unreadable(fmt.Sprintf("the text %.200q of %s %v", strings.Join(strings.Fields(fault.text), " "), observation.Selector, fault.reason))
+	}
+	return value, nil
+}
+
+// unreadableText is a text that gives no value. The reason completes the sentence "The text …".
+type unreadableText struct {
+	text   string
+	reason error
+}
+
+// value has a case for each row of READINGS in js/readings.js.
+func (found observedItems) value(as models.Reading, locale string) (models.Value, *unreadableText) {
+	//exhaustive:enforce
+	switch as {
+	case models.AsText, models.AsValue:
+		return models.Text(found.Items[0].Text), nil
+	case models.AsTexts:
+		return models.Texts(found.texts()...), nil
+	case models.AsNumber:
+		numbers, fault := found.numbers(locale)
+		return models.Number(numbers[0]), fault
+	case models.AsNumbers:
+		numbers, fault := found.numbers(locale)
+		return models.Numbers(numbers...), fault
+	case models.AsDates:
+		return found.dates()
 	case models.AsCount:
 		return models.Number(float64(found.Count)), nil
-	case models.AsVisible:
+	case models.AsVisible, models.AsAppeared:
 		return models.Bool(found.Count > 0), nil
-	case models.AsTexts:
-		return models.Texts(texts...), nil
-	case models.AsNumbers:
-		return models.Numbers(numbers...), nil
-	case models.AsNumber:
-		return models.Number(numbers[0]), nil
+	case models.AsEnabled, models.AsChecked:
+		return models.Bool(found.Items[0].Truth), nil
+	case models.AsBox:
+		return models.BoxValue(found.Items[0].Box), nil
 	default:
-		return models.Text(texts[0]), nil
+		return models.Value{}, &unreadableText{reason: fmt.Errorf("cannot be read as %s", as)}
 	}
+}
+
+func (found observedItems) texts() []string {
+	texts := make([]string, len(found.Items))
+	for i, item := range found.Items {
+		texts[i] = item.Text
+	}
+	return texts
+}
+
+func (found observedItems) numbers(locale string) ([]float64, *unreadableText) {
+	numbers := make([]float64, len(found.Items))
+	for i, item := range found.Items {
+		var err error
+		if numbers[i], err = number.Parse(item.Text, item.Language, locale); err != nil {
+			return numbers, &unreadableText{item.Text, err}
+		}
+	}
+	if at, err := number.CheckList(found.texts()); err != nil {
+		return numbers, &unreadableText{found.Items[at].Text, err}
+	}
+	return numbers, nil
+}
+
+func (found observedItems) dates() (models.Value, *unreadableText) {
+	list := date.NewList(found.OtherCalendars)
+	dates := make([]string, len(found.Items))
+	for i, item := range found.Items {
+		var err error
+		if dates[i], err = list.Parse(item.Text, found.Calendars[item.Language]); err != nil {
+			return models.Value{}, &unreadableText{item.Text, err}
+		}
+	}
+	return models.Texts(dates...), nil
 }
 
 func structureOf(readings map[string]reading) string {

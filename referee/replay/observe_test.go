@@ -118,10 +118,10 @@ func TestWhatAPersonSees(t *testing.T) {
 
 func TestWhatCannotBeReadBlocks(t *testing.T) {
 	t.Parallel()
-	shop := serve(t, routes{"/": page(`<b>$12<sup>99</sup></b><i>1</i><i>2</i><div><div>2</div><div>100</div></div>
-		<h1>$12<small>99</small></h1><h2><span style="font-size:2em">12</span>99</h2><h3>12<span style="position:relative;top:-4px">99</span></h3>`)})
+	shop := serve(t, routes{"/": page(`<b>$12<sup>9</sup></b><i>1</i><i>2</i><div><div>2</div><div>100</div></div>
+		<h1>$12 <small>99</small></h1><h2><span style="font-size:2em">12</span>99</h2><h3>12<span style="position:relative;top:-4px">99</span></h3>`)})
 	for observation, words := range map[string]string{
-		"{selector: b, as: number}":                `"$12 99" of b holds several numbers`,
+		"{selector: b, as: number}":                `"$12 9" of b holds several numbers`,
 		"{selector: body > div, as: number}":       "several numbers",
 		"{selector: h1, as: number}":               "several numbers",
 		"{selector: h2, as: number}":               "several numbers",

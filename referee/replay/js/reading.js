@@ -23,41 +23,13 @@ function controlText(control) {
   return /^(checkbox|radio|hidden|password|file|range|color)$/.test(control.type) ? '' : control.value;
 }
 
-// Digits that are raised or of another size, as in $12⁹⁹, are not more digits of the number beside them.
-function standsApart(element, style) {
-  return style.verticalAlign !== 'baseline' || style.fontSize !== getComputedStyle(flatParent(element)).fontSize
-    || (style.position !== 'static' && style.top !== '0px');
-}
+const isReadable = element => isVisible(standInFor(element));
 
-// The text as it is drawn. A line break stands wherever one box ends and another begins.
-function seenText(root, { forNumber = false } = {}) {
-  const lang = languageOf(root);
-  function read(element) {
-    const style = getComputedStyle(element);
-    if (element !== root) {
-      const drawn = style.display === 'contents' || element.checkVisibility();
-      if (!drawn || style.opacity === '0' || isForScreenReaders(element, style)) return '';
-    }
-    if (element.localName === 'br') return '\n';
-    if (forNumber && isStruck(style)) return '\n';
-    if (is(element, CONTROLS)) return `\n${controlText(element)}\n`;
-    if (is(element, 'script, style, noscript, iframe, video, audio, canvas, svg title, svg desc')) return '';
-    const ownTextShows = style.visibility === 'visible' && style.fontSize !== '0px' && !is(element, 'details:not([open])');
-    const text = [...flatChildren(element)].map(child => {
-      if (child instanceof Element) return read(child);
-      return child instanceof Text && ownTextShows ? transformed(child.data.replace(/[\t\n\r ]+/g, ' '), style, lang) : '';
-    }).join('');
-    if (!/^(inline|contents|ruby)/.test(style.display)) return `\n${text}\n`;
-    return forNumber && element !== root && standsApart(element, style) ? `\0${text}\0` : text;
-  }
-  return read(root).replace(/(?<=\p{Nd})\0+(?=\p{Nd})/gu, '\n').replaceAll('\0', '').replace(/ *\n[\n ]*/g, '\n').replace(/ +/g, ' ').trim();
-}
-
-// An option of a closed select has no box, yet it is there to be read.
-const isReadable = element => isVisible((element.localName === 'option' && !element.hidden && element.closest('select')) || element);
+// Exported tests take no var from this script, and so may have an isSeen of their own. They can call isShown.
+var isSeen = element => isShown(element);
 
 function isStruckThrough(element) {
-  return !!flatClosest(element, node => isStruck(getComputedStyle(node)));
+  return !!flatClosest(element, node => remembered('struck', node, () => isStruck(styleOf(node))));
 }
 
 function valueOf(element) {
@@ -70,27 +42,13 @@ function valueOf(element) {
 // The elements behind each observation, kept for outlining.
 const observed = new Map();
 
-function observe(parts, { name, as, attribute }) {
-  const numeric = as === 'number' || as === 'numbers';
-  const byEye = !attribute && (numeric || as === 'text' || as === 'texts');
-  const shown = element => isReadable(element)
-    && !(byEye && (isForScreenReaders(element, getComputedStyle(element)) || (numeric && isStruckThrough(element))));
-  const counting = as === 'count' || as === 'visible';
-  const elements = counting ? query(parts, shown).matches : as === 'texts' || as === 'numbers' ? some(parts, shown) : [only(parts, shown)];
-  observed.set(name, elements);
-  const textOf = element => {
-    if (as === 'value' && !attribute) return valueOf(element);
-    if (!attribute) return numeric ? seenText(element, { forNumber: true }) : collapse(seenText(element));
-    if (!element.hasAttribute(attribute)) throw new Obstacle('unreadable', `matches ${describe(element)}, which has no attribute ${attribute}`);
-    return element.getAttribute(attribute);
-  };
-  return {
-    count: elements.length,
-    items: counting ? [] : elements.map(element => ({
-      text: textOf(element).toWellFormed(), lang: numeric ? languageOf(element) : undefined, password: element.type === 'password' && as === 'value',
-    })),
-    structure: structureAround(elements, parts),
-  };
+function observe(parts, how) {
+  const { name, as, matches } = how;
+  const keeps = keptBy(how);
+  const found = matches === 'any' ? query(parts, keeps).matches : matches === 'some' ? inShownOrder(some(parts, keeps)) : [only(parts, keeps)];
+  observed.set(name, found);
+  const items = matches === 'any' ? [] : found.map(element => itemOf(element, how));
+  return { count: found.length, items, ...(as === 'dates' && calendarsFor(items)), structure: structureAround(found, parts) };
 }
 
 // The page says that it is still at work.

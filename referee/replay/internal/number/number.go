@@ -19,6 +19,9 @@ var (
 	errSeveral     = errors.New("holds several numbers")
 	errMalformed   = errors.New("holds digits that do not make one number")
 	errAbbreviated = errors.New("holds a rounded number, such as 1.2k")
+	errRaised      = errors.New("holds a fraction, an exponent or a footnote mark beside its number")
+	errSubunit     = errors.New("may be an amount in cents or pence")
+	errSign        = errors.New("may or may not be negative")
 )
 
 var (
@@ -26,17 +29,17 @@ var (
 	figure = regexp.MustCompile(`\b\d{1,3}(?: \d{3})+(?:[.,]\d+)?\b|\d+(?:[.,']\d+)*`)
 	// Prices are often laid out with their cents in a box of their own.
 	splitCents = regexp.MustCompile(`(\d)(?:\n([.,])\n?|([.,])\n)(\d\d)\b`)
-	// A dash after a word, as in "SKU-5", or between words, as in "Rake - $5", is no sign.
-	minusBefore  = regexp.MustCompile(`(?:(?:^|[^\pL\d-]|\b[A-Z]{3} )-|^- )(?:(?:\pL{0,3}\p{Sc}|[A-Z]{3}|kr\.?) ?)?$`)
-	pointBefore  = regexp.MustCompile(`(?:^|[\s\p{Sc}-])\.$`)
-	abbreviation = regexp.MustCompile(`^(?:[kKMB]|bn)(?:$|[^\pL\p{Sc}])`)
-	groupings    = regexp.MustCompile(`^(?:\d+|[1-9]\d{0,2}(?:_\d{3})+|[1-9]\d?(?:_\d\d)+_\d{3})$`)
+	// Others raise them, as in $12⁹⁹, or put the currency between, as in 12€99.
+	centsApart  = regexp.MustCompile(`^(\D*)(\d+(?:[.,' ]\d{3})*)(?:[.,]?([⁰¹²³⁴-⁹]{2})|€(\d\d))(\PN*)$`)
+	lowered     = strings.NewReplacer("⁰", "0", "¹", "1", "²", "2", "³", "3", "⁴", "4", "⁵", "5", "⁶", "6", "⁷", "7", "⁸", "8", "⁹", "9")
+	pointBefore = regexp.MustCompile(`(?:^|[\s\p{Sc}(+-])[.,]$`)
+	groupings   = regexp.MustCompile(`^(?:\d+|[1-9]\d{0,2}(?:_\d{3})+|[1-9]\d?(?:_\d\d)+_\d{3})$`)
 )
 
 // Parse reads the one number in a text. A line break parts numbers, where a space may only group digits.
 // The first of the languages that is known settles whether 1.299 is near one or above a thousand.
 func Parse(text string, languages ...string) (float64, error) {
-	text = splitCents.ReplaceAllString(strings.Map(plain, text), "$1$2$3$4")
+	text = joinCents(ASCII(text))
 	found := figure.FindAllStringIndex(text, 2)
 	if len(found) == 0 {
 		return 0, errNone
@@ -49,17 +52,34 @@ func Parse(text string, languages ...string) (float64, error) {
 		}
 	}
 	before, digits, after := text[:found[0][0]], text[found[0][0]:found[0][1]], text[found[0][1]:]
-	if abbreviation.MatchString(after) {
-		return 0, errAbbreviated
+	around := surroundings{
+		before: strings.TrimLeft(strings.ReplaceAll(before, "\n", " "), " "), digits: digits, after: strings.ReplaceAll(after, "\n", " "),
 	}
-	if pointBefore.MatchString(before) {
-		before, digits = strings.TrimSuffix(before, "."), "0."+digits
+	if err := around.doubt(); err != nil {
+		return 0, err
+	}
+	if pointBefore.MatchString(around.before) {
+		around.before, digits = around.before[:len(around.before)-1], "0."+digits
 	}
 	value, err := valueOf(digits, languages)
-	if value != 0 && minusBefore.MatchString(strings.TrimLeft(strings.ReplaceAll(before, "\n", " "), " ")) {
-		value = -value
+	if err != nil {
+		return 0, err
 	}
-	return value, err
+	return around.applyTo(value), nil
+}
+
+// joinCents writes a price whose cents stand apart with a decimal mark.
+func joinCents(text string) string {
+	text = splitCents.ReplaceAllString(text, "$1$2$3$4")
+	parts := centsApart.FindStringSubmatch(text)
+	if parts == nil || !currency.MatchString(text) {
+		return text
+	}
+	mark := "."
+	if strings.Contains(parts[2], ".") {
+		mark = ","
+	}
+	return parts[1] + parts[2] + mark + lowered.Replace(parts[3]) + parts[4] + parts[5]
 }
 
 var touchingItsUnit = regexp.MustCompile(`^(\D*)(\d{1,3}(?: \d{3})+(?:[.,]\d+)?)\D*$`)
@@ -115,7 +135,9 @@ func decimalMark(languages []string) string {
 	return "."
 }
 
-// plain maps the many digits, spaces, dashes and separators of Unicode to ASCII, and drops marks of direction.
+// ASCII maps the many digits, spaces, dashes and separators of Unicode to ASCII, and drops marks of direction.
+func ASCII(text string) string { return strings.Map(plain, text) }
+
 func plain(char rune) rune {
 	switch {
 	case char <= unicode.MaxASCII:

@@ -16,6 +16,9 @@ func readable() map[string]float64 {
 		"1,299": 1299, "1.299": 1.299, "$.99": 0.99, "12,- €": 12, "Total: 7.": 7, "3 items left": 3, "5kg": 5, "99Kč": 99, "007": 7,
 		"−5": -5, "-$5.50": -5.5, "$-5": -5, "- $5": -5, "Discount: -5 €": -5, "-CHF 5": -5, "-0.00": 0, "SKU-5": 5, "Rake - $5": 5,
 		"$12\n.99": 12.99, "12,\n99 €": 12.99, "\u200f١٬٢٩٩٫٥٠": 1299.5, "１，２９９円": 1299,
+		"75¢": 0.75, "2.9 ¢": 0.029, ",75 €": 0.75, "-.75": -0.75, "5.00-": -5, "1.299,50- €": -1299.5, "€ 5,00-": -5, "12.–": 12, "3-pack": 3,
+		"$5 - Rake": 5, "Reviews (12)": 12, "(4.5)": 4.5, "(-$5.00)": -5, "(+$5.00)": 5, "$12⁹⁹": 12.99, "1.299⁹⁹ €": 1299.99, "12€99": 12.99,
+		"12 m²": 12, "$12/m²": 12, "5 m": 5, "5 km": 5, "3 pcs": 3, "2 miles": 2, "Order #12": 12, "5 millimetres": 5, "$5 Books": 5,
 	}
 }
 
@@ -24,6 +27,10 @@ func unreadable() map[string]error {
 		"": errNone, "Call us": errNone, "$5 – $9": errSeveral, "2 for $10": errSeveral, "2 10": errSeveral, "2\n100": errSeveral,
 		"1 2345": errSeveral, "2024-01-15": errSeveral, "1e5": errSeveral, "1.2.2024": errMalformed, "1,23,4": errMalformed,
 		"1,299'000": errMalformed, "1.2k": errAbbreviated, "$5M": errAbbreviated,
+		"$5m": errAbbreviated, "1,2 Mio. €": errAbbreviated, "3 million": errAbbreviated, "3万円": errAbbreviated, "12 k€": errAbbreviated,
+		"75p": errSubunit, "75 ct": errSubunit, "99 cents": errSubunit, "$0.75¢": errSubunit,
+		"($5.00)": errSign, "Express ($5)": errSign, "(1,299.00)": errSign, "5-": errSign, "5.00 -": errSign, "5.00 CR": errSign, "–,75 €": errSign,
+		"10²": errRaised, "10¹²": errRaised, "$12¹": errRaised, "$12.50¹²": errRaised, "1½": errRaised, "1 ½ kg": errRaised,
 	}
 }
 
@@ -37,6 +44,15 @@ func TestParse(t *testing.T) {
 		if got, err := Parse(text, "en"); !errors.Is(err, want) {
 			t.Errorf("%q gave %v and %v, want the error that it %v", text, got, err, want)
 		}
+	}
+}
+
+func TestBracketsAmongPlainNumbersMayBeALoss(t *testing.T) {
+	if at, err := CheckList([]string{"1,200", "(300)"}); at != 1 || !errors.Is(err, errSign) {
+		t.Errorf("got %d and %v", at, err)
+	}
+	if _, err := CheckList([]string{"(12)", "(300)"}); err != nil {
+		t.Errorf("counts gave %v", err)
 	}
 }
 
