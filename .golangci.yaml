@@ -30,7 +30,7 @@ linters:
           deny: *project
         # A package below referee/ that has no rule of its own imports only models.
         parts:
-          files: ["${config-path}/referee/*/**", "!${config-path}/referee/{access,bundle,condition,replay,judge,ticket,scan,convert,review,*test}/**", "!$test"]
+          files: ["${config-path}/referee/*/**", "!${config-path}/referee/{access,bundle,condition,internal,replay,judge,ticket,scan,convert,review,*test}/**", "!$test"]
           list-mode: lax
           allow: [referee/models$]
           deny: *project
@@ -49,15 +49,20 @@ linters:
           list-mode: lax
           allow: [referee/models$, referee/referee/js]
           deny: *project
+        arrival:
+          files: ["${config-path}/referee/internal/arrival/**", "!$test"]
+          list-mode: lax
+          allow: [referee/models$, referee/referee/condition, referee/referee/gate]
+          deny: *project
         replay:
           files: ["${config-path}/referee/replay/**", "!$test"]
           list-mode: lax
-          allow: [referee/models$, referee/referee/keys, referee/referee/replay, referee/referee/selector]
+          allow: [referee/models$, referee/referee/internal/arrival, referee/referee/keys, referee/referee/replay, referee/referee/selector]
           deny: *project
         judge:
           files: ["${config-path}/referee/judge/**", "!$test"]
           list-mode: lax
-          allow: [referee/models$, referee/referee/condition, referee/referee/gate, referee/referee/replay, referee/referee/score]
+          allow: [referee/models$, referee/referee/condition, referee/referee/gate, referee/referee/internal/arrival, referee/referee/replay, referee/referee/score]
           deny: *project
         ticket:
           files: ["${config-path}/referee/ticket/**", "!$test"]

@@ -29,10 +29,11 @@ type judged struct {
 // judgeWith judges several findings at once, reports them in their order, and returns the command's exit.
 func (j *judging) judgeWith(ctx context.Context, replayRun replayFunc, atOnce int, findings []finding) error {
 	progress := report.StartProgress(j.stderr, len(findings))
+	logins := judge.NewLogins()
 	inOrder(len(findings), atOnce,
 		func(i int) judged {
 			defer progress.Finish(i)
-			return j.judgeOne(ctx, replayRun, progress, i, findings[i])
+			return j.judgeOne(ctx, replayRun, progress, logins, i, findings[i])
 		},
 		func(i int, done judged) {
 			progress.Above(func() { j.record(findings[i], done) })
@@ -43,7 +44,7 @@ func (j *judging) judgeWith(ctx context.Context, replayRun replayFunc, atOnce in
 
 type replayFunc func(context.Context, judge.Case, judge.Options) (models.Run, error)
 
-func (j *judging) judgeOne(ctx context.Context, replayRun replayFunc, progress *report.Progress, index int, f finding) judged {
+func (j *judging) judgeOne(ctx context.Context, replayRun replayFunc, progress *report.Progress, logins judge.Logins, index int, f finding) judged {
 	if f.empty != nil {
 		return judged{result: &report.Result{Place: f.place, Verdict: *f.empty}}
 	}
@@ -51,7 +52,7 @@ func (j *judging) judgeOne(ctx context.Context, replayRun replayFunc, progress *
 		return judged{err: err}
 	}
 	title := f.check.Bundle.Title
-	options := judge.Options{Progress: func(run models.Run) { progress.Update(index, title, run) }}
+	options := judge.Options{Logins: logins, Progress: func(run models.Run) { progress.Update(index, title, run) }}
 	var folder report.Folder
 	if j.flags.out != "" {
 		folder = report.FolderFor(j.flags.out, index+1, title)

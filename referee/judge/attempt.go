@@ -2,6 +2,7 @@ package judge
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"referee/models"
@@ -14,20 +15,33 @@ const (
 	retryDelay      = 250 * time.Millisecond
 )
 
-// attempt makes one attempt, and tries twice more if our side fails.
-func (t *trial) attempt(ctx context.Context, cutOffThirdParties bool) (replay.Recording, error) {
-	job := replay.Job{
-		Project: t.c.Project, Check: t.c.Check, Rule: t.rule.ruling,
-		IsThirdParty: gate.ThirdParties(t.c.Project), CutOffThirdParties: cutOffThirdParties,
+func (t *trial) job() replay.Job {
+	return replay.Job{
+		Project: t.c.Project, Check: t.c.Check, Rule: t.rule.ruling, Reads: t.rule.reads, Earlier: t.c.Earlier,
+		IsThirdParty:      gate.ThirdParties(t.c.Project),
 		AllowClientErrors: t.rule.allowsClientErrors(),
 		WatchImages:       t.rule.reads(string(models.SignalBrokenImage)),
+		KeepBodies:        t.rule.readsBodies(),
 		Film:              t.opts.Keep != nil,
 	}
+}
+
+// attempt makes one attempt, and tries twice more if our side fails.
+func (t *trial) attempt(ctx context.Context, job replay.Job) (replay.Recording, error) {
+	var last replay.Recording
 	for try := 1; ; try++ {
 		recording, err := t.replayInTurn(ctx, job)
-		if err != nil || recording.Attempt.Result != models.ResultError || try == triesPerAttempt {
+		if err != nil {
+			return replay.Recording{}, err
+		}
+		// The refusal that paused the account says more than the pause, and has the evidence.
+		if recording.Attempt.Cause == models.CausePaused && last.Attempt.Cause == models.CauseLogin {
+			return last, nil
+		}
+		last = recording
+		if recording.Attempt.Result != models.ResultError || recording.Attempt.Cause == models.CausePaused || try == triesPerAttempt {
 			recording.Attempt = t.rule.relevant(recording.Attempt)
-			return recording, err
+			return recording, nil
 		}
 		select {
 		case <-time.After(time.Duration(try) * retryDelay):
@@ -35,6 +49,30 @@ func (t *trial) attempt(ctx context.Context, cutOffThirdParties bool) (replay.Re
 			return replay.Recording{}, ctx.Err()
 		}
 	}
+}
+
+// replayUnlessPaused opens no browser for an account that has been refused too often.
+func (t *trial) replayUnlessPaused(ctx context.Context, job replay.Job) (replay.Recording, error) {
+	for _, account := range job.Check.Bundle.Accounts() {
+		refusal, err := t.opts.Logins.Paused(ctx, account)
+		if err != nil {
+			return replay.Recording{}, err
+		}
+		if refusal != "" {
+			message := fmt.Sprintf("account %s is paused, since its login was refused %d times in a row: %s", account, RefusalsToPause, refusal)
+			return replay.Recording{Attempt: models.Attempt{Result: models.ResultError, Cause: models.CausePaused, Message: message}}, nil
+		}
+	}
+	recording, err := t.judge.pool.Replay(ctx, job)
+	if err != nil {
+		return replay.Recording{}, err
+	}
+	for _, login := range recording.Logins {
+		if err := t.opts.Logins.Tried(ctx, login.Account, login.Refusal); err != nil {
+			return replay.Recording{}, err
+		}
+	}
+	return recording, nil
 }
 
 // allowsClientErrors reports whether a goto may answer 4xx. Anyone can make up an address that does not exist, so a

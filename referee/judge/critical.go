@@ -8,10 +8,13 @@ import (
 )
 
 // CriticalSoFar judges a run that is under way, and reports true once it is certain to end as critical: its first
-// attempts are in, and no replay without third parties is yet to come, which could reject it.
+// attempts are in, and no uncounted replay is yet to come, which could clear the site.
 func CriticalSoFar(c Case, sofar models.Run) (models.Verdict, bool) {
 	_, n := sofar.Tally()
-	if n < score.FirstAttempts || !slices.ContainsFunc(sofar.Attempts, c.isCritical) || sofar.WithoutThirdParties == nil && mayBeThirdParties(sofar) {
+	if n < score.FirstAttempts || !slices.ContainsFunc(sofar.Attempts, c.isCritical) {
+		return models.Verdict{}, false
+	}
+	if (sofar.WithoutThirdParties == nil && mayBeThirdParties(sofar)) || (sofar.WithUniqueTexts == nil && c.mayBeUsedValue(sofar)) {
 		return models.Verdict{}, false
 	}
 	verdict := Verdict(c, sofar)

@@ -23,10 +23,12 @@ func (j *Judge) Diagnose(ctx context.Context, c Case, run models.Run, budget Bud
 	if err != nil {
 		return models.Diagnosis{}, err
 	}
+	logins := NewLogins()
 	return diagnose(ctx, c.Check, run, budget, func(ctx context.Context, b models.Bundle) (models.Attempt, error) {
 		varied := c
-		varied.Check.Bundle = b
-		recording, err := (&trial{judge: j, c: varied, rule: rule}).attempt(ctx, false)
+		varied.Check.Bundle, varied.Earlier = b, nil
+		t := j.newTrial(varied, Options{Logins: logins}, rule)
+		recording, err := t.attempt(ctx, t.job())
 		return recording.Attempt, err
 	}), nil
 }
@@ -86,7 +88,9 @@ func (q *inquiry) replay(ctx context.Context, b models.Bundle) models.Attempt {
 
 // showsTheSame reports whether an attempt failed with the evidence of one of the verdict's attempts.
 func (q *inquiry) showsTheSame(attempt models.Attempt) bool {
+	attempt = attempt.Comparable()
 	return attempt.Result == models.ResultReproduced && slices.ContainsFunc(q.run.Attempts, func(counted models.Attempt) bool {
+		counted = counted.Comparable()
 		// A universal finding is its signals, and its steps may have wandered on to any page.
 		signalsSuffice := q.check.Rule.Oracle == models.OracleUniversal && len(ownSignals(counted)) > 0
 		return (signalsSuffice || models.PathOf(attempt.URL) == models.PathOf(counted.URL)) &&

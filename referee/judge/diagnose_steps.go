@@ -63,7 +63,7 @@ func hasty(b models.Bundle) models.Bundle {
 		return b
 	}
 	for i, step := range b.Steps {
-		if step.TimeoutMS == 0 && !step.Action.Navigates() && step.Action != models.ActionWaitFor {
+		if step.TimeoutMS == 0 && step.Action.Spec().Effect == models.EffectInput {
 			b.Steps[i].TimeoutMS = hastyTimeoutMS
 		}
 	}
@@ -164,8 +164,8 @@ func (s *search) drop(start, end int) bool {
 // opensAPage spares the replay of steps that would begin on a blank page. Only a login leaves one open.
 func (s *search) opensAPage(kept []int) bool {
 	for _, number := range kept {
-		if action := s.steps[number-1].Action; action != models.ActionDialog && action != models.ActionResize {
-			return action == models.ActionGoto || number == 1
+		if action := s.steps[number-1].Action; action != models.ActionDialog && action != models.ActionResize && action != models.ActionAccount {
+			return action.Spec().Needs("url") || number == 1
 		}
 	}
 	return false

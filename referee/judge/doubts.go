@@ -6,6 +6,7 @@ import (
 
 	"referee/models"
 	"referee/referee/gate"
+	"referee/referee/internal/arrival"
 )
 
 // heldWithoutThirdParties reports whether a failure in every attempt went away with third parties cut off.
@@ -52,7 +53,7 @@ func (c Case) differences(run models.Run) []difference {
 		if attempt.Result != models.ResultReproduced {
 			continue
 		}
-		found := compare(c.Check.Bundle.Observed, attempt.Observed)
+		found := compare(c.Check.Bundle.Observed, attempt.Comparable().Observed)
 		if len(found) == 0 {
 			return nil
 		}
@@ -71,4 +72,14 @@ func compare(claims, observed models.Values) []difference {
 		}
 	}
 	return found
+}
+
+// failedAtGateway reports whether an attempt that reproduced met a page that answered 502 to 504. That is as likely a
+// restart as a bug, so a person has to look.
+func failedAtGateway(run models.Run) bool {
+	return slices.ContainsFunc(run.Attempts, func(attempt models.Attempt) bool {
+		return attempt.Result == models.ResultReproduced && slices.ContainsFunc(attempt.Trail.Failures, func(failure models.Failure) bool {
+			return failure.Document && arrival.IsGatewayError(failure.Status)
+		})
+	})
 }

@@ -32,6 +32,11 @@ func (t *trial) keepEvidence(ctx context.Context) (models.Run, error) {
 			return models.Run{}, err
 		}
 	}
+	if t.unique != nil {
+		if run.WithUniqueTexts.Evidence, err = t.keep(ctx, "with-unique-texts", *t.unique, false); err != nil {
+			return models.Run{}, err
+		}
+	}
 	return run, nil
 }
 

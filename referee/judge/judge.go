@@ -32,7 +32,7 @@ func (j *Judge) Replay(ctx context.Context, c Case, opts Options) (models.Run, e
 	if err != nil {
 		return models.Run{}, err
 	}
-	t := &trial{judge: j, c: c, opts: opts, rule: rule}
+	t := j.newTrial(c, opts, rule)
 	pace := opts.pace(t.run())
 	for ; pace == Another; pace = opts.pace(t.run()) {
 		if err := t.attemptSideBySide(ctx, 1); err != nil {
@@ -45,13 +45,8 @@ func (j *Judge) Replay(ctx context.Context, c Case, opts Options) (models.Run, e
 	if err := t.attemptSideBySide(ctx, score.FirstAttempts-len(t.recordings)); err != nil {
 		return models.Run{}, err
 	}
-	if mayBeThirdParties(t.run()) {
-		cutOff, err := t.attempt(ctx, true)
-		if err != nil {
-			return models.Run{}, err
-		}
-		t.cutOff = &cutOff
-		t.tellProgress()
+	if err := t.testDoubts(ctx); err != nil {
+		return models.Run{}, err
 	}
 	// One at a time, since the first miss ends the run.
 	for t.run().Count(models.ResultError) == 0 && wantsAnother(c, t.run()) {
@@ -71,7 +66,15 @@ type trial struct {
 
 	mu         sync.Mutex
 	recordings []replay.Recording
-	cutOff     *replay.Recording
+	// cutOff and unique are the further, uncounted, replays.
+	cutOff, unique *replay.Recording
+}
+
+func (j *Judge) newTrial(c Case, opts Options, rule compiledRule) *trial {
+	if opts.Logins == nil {
+		opts.Logins = NewLogins()
+	}
+	return &trial{judge: j, c: c, opts: opts, rule: rule}
 }
 
 func (t *trial) run() models.Run {
@@ -80,17 +83,47 @@ func (t *trial) run() models.Run {
 		run.Attempts = append(run.Attempts, recording.Attempt)
 	}
 	if t.cutOff != nil {
-		attempt := t.cutOff.Attempt
-		run.WithoutThirdParties = &attempt
+		run.WithoutThirdParties = new(t.cutOff.Attempt)
+	}
+	if t.unique != nil {
+		run.WithUniqueTexts = new(t.unique.Attempt)
 	}
 	return run
+}
+
+// testDoubts makes one uncounted replay for each thing, other than a bug, that could explain the failures.
+func (t *trial) testDoubts(ctx context.Context) (err error) {
+	job := t.job()
+	// These ask whether the check can pass at all, and not whether the bug is fixed.
+	job.Earlier = nil
+	if mayBeThirdParties(t.run()) {
+		cutOff := job
+		cutOff.CutOffThirdParties = true
+		if t.cutOff, err = t.further(ctx, cutOff); err != nil {
+			return err
+		}
+		t.tellProgress()
+	}
+	if t.c.mayBeUsedValue(t.run()) && heldOnlyFirst(t.recordings) {
+		job.UniqueTexts = true
+		if t.unique, err = t.further(ctx, job); err != nil {
+			return err
+		}
+		t.tellProgress()
+	}
+	return nil
+}
+
+func (t *trial) further(ctx context.Context, job replay.Job) (*replay.Recording, error) {
+	recording, err := t.attempt(ctx, job)
+	return &recording, err
 }
 
 func (t *trial) attemptSideBySide(ctx context.Context, count int) error {
 	group, ctx := errgroup.WithContext(ctx)
 	for range count {
 		group.Go(func() error {
-			recording, err := t.attempt(ctx, false)
+			recording, err := t.attempt(ctx, t.job())
 			if err != nil {
 				return err
 			}

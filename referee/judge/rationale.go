@@ -2,6 +2,7 @@ package judge
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -25,7 +26,7 @@ func rationale(c Case, v models.Verdict) string {
 		told = slices.Concat([]string{narrate(c.Check.Bundle.Steps), expectation(c, v), tally(v)}, c.doubtsTold(v.Run))
 	}
 	told = append(told, c.thirdPartiesTold(v.Run), c.criticalTold(v))
-	told = append(told, requestsTold(v.Attempts[v.Shown()])...)
+	told = slices.Concat(told, c.hintsTold(v), stepsTold(v.Run), requestsTold(v.Attempts[v.Shown()]))
 
 	var sentences []string
 	for _, text := range told {
@@ -138,6 +139,25 @@ func (c Case) criticalTold(v models.Verdict) string {
 		return ""
 	}
 	return "This is critical, because " + c.criticalBecause(v.Attempts[slices.IndexFunc(v.Attempts, c.isCritical)])
+}
+
+// stepsTold names the steps that were not done as they stand.
+func stepsTold(run models.Run) []string {
+	var told []string
+	skips := map[int]int{}
+	for _, attempt := range run.Attempts {
+		for _, step := range attempt.Skipped {
+			skips[step]++
+		}
+	}
+	_, n := run.Tally()
+	for _, step := range slices.Sorted(maps.Keys(skips)) {
+		told = append(told, fmt.Sprintf("I skipped the optional step %d in %s, since nothing matched it", step, share(skips[step], n)))
+	}
+	if at := slices.IndexFunc(run.Attempts, func(attempt models.Attempt) bool { return attempt.CleanupFailure != "" }); at >= 0 {
+		told = append(told, "The cleanup failed, which changes no result but may have left data behind: "+run.Attempts[at].CleanupFailure)
+	}
+	return told
 }
 
 func requestsTold(attempt models.Attempt) []string {

@@ -15,12 +15,14 @@ type compiledRule struct {
 	condition *condition.Condition
 	// given is nil if the rule has none.
 	given *condition.Condition
+	// own has the names that the check defines, which hide the built-in ones.
+	own models.Observations
 }
 
 func compileRule(check models.Check) (rule compiledRule, err error) {
-	rule.Rule = check.Rule
-	if rule.condition, err = condition.Compile(check.Rule.Condition, check.Observe); err == nil && check.Rule.Given != "" {
-		rule.given, err = condition.Compile(check.Rule.Given, check.Observe)
+	rule.Rule, rule.own = check.Rule, check.Variables()
+	if rule.condition, err = condition.Compile(check.Rule.Condition, check.Variables()); err == nil && check.Rule.Given != "" {
+		rule.given, err = condition.Compile(check.Rule.Given, check.Variables())
 	}
 	if err != nil {
 		return compiledRule{}, fmt.Errorf("compile the rule %s: %w", check.Rule.ID, err)
@@ -28,8 +30,16 @@ func compileRule(check models.Check) (rule compiledRule, err error) {
 	return rule, nil
 }
 
+// reads reports whether the rule uses a built-in name.
 func (r compiledRule) reads(name string) bool {
+	if _, hidden := r.own[name]; hidden {
+		return false
+	}
 	return r.condition.Reads(name) || (r.given != nil && r.given.Reads(name))
+}
+
+func (r compiledRule) readsBodies() bool {
+	return r.condition.ReadsBodies() || (r.given != nil && r.given.ReadsBodies())
 }
 
 // ruling blocks a page that the rule is not about, so that steps cannot fail a rule on purpose.
@@ -83,6 +93,12 @@ func (r compiledRule) relevant(attempt models.Attempt) models.Attempt {
 	}
 	if !r.reads("status") {
 		attempt.Status = 0
+	}
+	if !r.reads("dialogs") {
+		attempt.Dialogs = nil
+	}
+	if !r.reads("step_ms") {
+		attempt.StepMS = 0
 	}
 	// On the wrong page, a missing observation is only a symptom.
 	if message := r.outsideMatch(attempt.URL); message != "" && attempt.Step == 0 && attempt.Selector != "" {

@@ -22,7 +22,7 @@ func (c Case) seen(run models.Run) (string, map[string][]int) {
 		return "", nil
 	}
 	// The condition compiled at intake. A stored one that no longer does still has its verdict and its values.
-	compiled, err := condition.Compile(c.Check.Rule.Condition, c.Check.Observe)
+	compiled, err := condition.Compile(c.Check.Rule.Condition, c.Check.Variables())
 	if err != nil {
 		return valuesOf(attempt), nil
 	}
@@ -42,7 +42,7 @@ func (c Case) holdsOnOwnSignals(attempt models.Attempt) bool {
 	if c.Check.Rule.IsBuiltInUniversal() || !slices.ContainsFunc(attempt.Signals, isTheirs) {
 		return false
 	}
-	compiled, err := condition.Compile(c.Check.Rule.Condition, c.Check.Observe)
+	compiled, err := condition.Compile(c.Check.Rule.Condition, c.Check.Variables())
 	if err != nil {
 		return false
 	}
@@ -56,12 +56,16 @@ func storedState(attempt models.Attempt, ownSignalsOnly bool) models.PageState {
 	if ownSignalsOnly {
 		signals = slices.DeleteFunc(slices.Clone(signals), isTheirs)
 	}
+	values := models.Values{}
+	maps.Copy(values, attempt.Observed)
+	maps.Copy(values, attempt.Fresh)
 	return models.PageState{
-		Observed: attempt.Observed,
-		URL:      attempt.URL,
-		Title:    attempt.Title,
-		Status:   attempt.Status,
-		Signals:  signals,
-		Requests: attempt.Requests,
+		Happenings: attempt.Happenings,
+		Observed:   values,
+		URL:        attempt.URL,
+		Title:      attempt.Title,
+		Status:     attempt.Status,
+		Signals:    signals,
+		Requests:   attempt.Requests,
 	}
 }

@@ -11,7 +11,7 @@ import (
 // Survey does a check's steps once and judges nothing: it reads the observations that can be read, the signals and
 // the links. It takes its turn at an account or a reset hook like any attempt. Its error is the context's.
 func (j *Judge) Survey(ctx context.Context, project models.Project, check models.Check) (replay.Recording, error) {
-	t := &trial{judge: j, c: Case{Project: project, Check: check}}
+	t := j.newTrial(Case{Project: project, Check: check}, Options{}, compiledRule{})
 	return t.replayInTurn(ctx, replay.Job{
 		Project: project, Check: check, IsThirdParty: gate.ThirdParties(project),
 		Rule:   func(models.PageState) replay.Ruling { return replay.Ruling{Result: models.ResultHeld} },

@@ -24,15 +24,20 @@ type line struct {
 	seats int
 }
 
-// linesOf lists what the case's attempts wait for. A reset would wipe the data from under any other attempt, and an
-// account has one basket. The project's own limit comes last, so that waiting for an account takes none of its seats.
+// linesOf lists what the case's attempts wait for, in one order for all. A reset would wipe the data from under any other
+// attempt, a cleanup from under another with one, and an account has one basket. The project's own limit comes last, so
+// that waiting for an account takes none of its seats.
 func linesOf(c Case) (lines []line) {
 	site := models.Origin(c.Project.BaseURL)
-	switch account := c.Check.Bundle.Setup.Account; {
-	case c.Project.Reset.URL != "":
+	if c.Project.Reset.URL != "" {
 		lines = append(lines, line{"reset " + site, 1})
-	case account != "":
-		lines = append(lines, line{"account " + site + " " + account, 1})
+	} else {
+		if len(c.Check.Bundle.Cleanup) > 0 {
+			lines = append(lines, line{"cleanup " + site, 1})
+		}
+		for _, account := range c.Check.Bundle.Accounts() {
+			lines = append(lines, line{"account " + site + " " + account, 1})
+		}
 	}
 	if seats := c.Project.Replays.Concurrent; seats > 0 {
 		lines = append(lines, line{"project " + site + " " + c.Project.Name, seats})
@@ -41,22 +46,22 @@ func linesOf(c Case) (lines []line) {
 }
 
 func (t *trial) replayInTurn(ctx context.Context, job replay.Job) (replay.Recording, error) {
-	return t.judge.replayAfter(ctx, linesOf(t.c), job)
+	return t.replayAfter(ctx, linesOf(t.c), job)
 }
 
 // replayAfter waits in each line, and then replays. An attempt that loses its turn may have been disturbed, and is made anew.
-func (j *Judge) replayAfter(ctx context.Context, lines []line, job replay.Job) (replay.Recording, error) {
+func (t *trial) replayAfter(ctx context.Context, lines []line, job replay.Job) (replay.Recording, error) {
 	if len(lines) == 0 {
-		return j.pool.Replay(ctx, job)
+		return t.replayUnlessPaused(ctx, job)
 	}
 	for {
-		turn, release, err := j.turns.Take(ctx, lines[0].name, lines[0].seats)
+		turn, release, err := t.judge.turns.Take(ctx, lines[0].name, lines[0].seats)
 		if err != nil {
 			return replay.Recording{}, err
 		}
 		recording, err := func() (replay.Recording, error) {
 			defer release()
-			recording, err := j.replayAfter(turn, lines[1:], job)
+			recording, err := t.replayAfter(turn, lines[1:], job)
 			if turn.Err() != nil {
 				err = errTurnEnded
 			}

@@ -39,7 +39,8 @@ func Verdict(c Case, run models.Run) models.Verdict {
 	v.K, v.N = run.Tally()
 	v.Route, v.Reason = score.Route(facts)
 	v.Grade = score.Grade(v.Outcome, facts.Doubts)
-	v.Critical = v.Route != models.RouteRejected && slices.ContainsFunc(run.Attempts, c.isCritical)
+	v.Hints = c.hints(run)
+	v.Critical = v.Route != models.RouteRejected && v.Reason != models.ReasonState && slices.ContainsFunc(run.Attempts, c.isCritical)
 	// Without replays to go by, the formula would give a number that stands for nothing.
 	if v.Outcome != "" && v.Outcome != models.OutcomeError {
 		v.Score = facts.Score
@@ -76,7 +77,12 @@ func wantsAnother(c Case, run models.Run) bool {
 
 func (c Case) facts(run models.Run) score.Facts {
 	k, n := run.Tally()
+	_, _, usedValue := c.usedValue(run)
+	if failedAtGateway(run) {
+		c.Brake = models.ReasonGateway
+	}
 	return score.Facts{
+		UsedValue:  usedValue,
 		Run:        run,
 		Score:      score.Of(c.Project, c.Check.Rule, c.Record, k, n),
 		Thresholds: c.Project.ThresholdsOn(c.surface(run)),

@@ -64,6 +64,8 @@ func consequence(c Case, v models.Verdict) string {
 		return ", so the finding is rejected"
 	case models.ReasonBlocked:
 		return ", because " + obstacle(v.Run) + ", so the finding stays a suspect"
+	case models.ReasonState:
+		return " but passed with the typed texts made unique, so they had been used before, and the finding stays a suspect"
 	case models.ReasonBelowBar:
 		return ", below the bar of 2 in the first 3, so the finding stays a suspect"
 	case models.ReasonAnotherLook:
@@ -92,6 +94,8 @@ func standing(c Case, v models.Verdict) string {
 
 func heldBack(c Case, v models.Verdict) string {
 	switch v.Reason {
+	case models.ReasonGateway:
+		return "a page answered 502 to 504, which may be only a restart"
 	case models.ReasonShadow:
 		return "automatic filing is switched off"
 	case models.ReasonDailyCap:
@@ -126,6 +130,8 @@ func obstacle(run models.Run) string {
 		return "the page never settled"
 	case models.CauseOutOfScope:
 		return "it does not apply where the steps end"
+	case models.CauseElsewhere:
+		return "the replay did not get to where the bug was seen"
 	default:
 		return "the steps could not be done as written"
 	}
@@ -136,6 +142,12 @@ func failure(run models.Run) string {
 	switch firstWith(run, models.ResultError).Cause {
 	case models.CauseLogin:
 		return "the login failed"
+	case models.CausePaused:
+		return "the login failed, and the account is paused"
+	case models.CauseTLS:
+		return "a certificate of the site is not trusted"
+	case models.CauseProxy:
+		return "the proxy did not let the replay through"
 	case models.CauseReset:
 		return "the reset hook failed"
 	case models.CauseSiteDown:

@@ -1,119 +1,219 @@
 package replay
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"net/http"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
 	"referee/models"
+	"referee/referee/internal/arrival"
 )
 
-// signIn puts the account's storage in place and does its login steps. What stops it is our failure, not the site's.
+// Login is a login whose credentials were sent.
+type Login struct {
+	Account string
+	// Refusal says how the site turned it down. It is empty if the site accepted it.
+	Refusal string
+}
+
+// errLoginExpired ends an attempt that began from an earlier one's login, which the site no longer takes.
+var errLoginExpired = failed(models.CauseLogin, "the site no longer takes the login that was kept for reuse_login")
+
+// signIn gives the visitor its session. What stops that is our failure, not the site's.
 func (a *attempt) signIn(ctx context.Context) error {
-	state, login := a.account.StorageState, a.account.Login
-	if len(state.Cookies)+len(state.Origins)+len(login) == 0 {
+	v := a.visitor
+	saved, reused := a.pool.logins.recall(a.job.Project, v.name)
+	state, logsIn := v.account.StorageState, len(v.account.Login) > 0 && !reused
+	if reused {
+		state = saved.state
+		a.secrets.AddSession(state)
+	}
+	if v.stored, v.reused = !logsIn, reused; state.IsEmpty() && !logsIn && !reused {
 		return nil
 	}
-	if err := a.restoreStorage(ctx, state); err != nil {
-		return failed(models.CauseLogin, "the storage state of account %s could not be restored: %v", a.setup.Account, err)
+	if err := a.restoreStorage(ctx, state, saved.sessionStorage); err != nil {
+		return failed(models.CauseLogin, "the storage state of account %s could not be restored: %v", v.name, err)
 	}
-	var before string
-	for i, step := range login {
-		if i == len(login)-1 {
-			before = a.credentials(ctx)
-		}
-		err := a.doStep(ctx, login, i)
-		if stopped, known := stopOf(err); (known && stopped.result == models.ResultBlocked) || errors.Is(err, errHung) {
-			return failed(models.CauseLogin, "the login of account %s failed at its step %d (%s): %v", a.setup.Account, i+1, step.Action, err)
-		} else if err != nil {
-			return err
-		}
+	var err error
+	switch {
+	case logsIn:
+		err = a.logIn(ctx)
+	case reused && a.beginsWhereLoginLands():
+		err = a.reopenLanding(ctx, saved.landing)
 	}
-	if len(login) > 0 {
-		if err := a.requireAcceptedLogin(ctx, before); err != nil {
-			return err
-		}
+	if err != nil {
+		return err
 	}
 	a.lastClicked = nil
 	return send(ctx, a, a.watch.tab(), proto.PageResetNavigationHistory{})
 }
 
-// requireAcceptedLogin catches a login whose steps all worked, but which the site turned down. Without this, a
-// wrong password would have every finding judged on the sign-in page.
-func (a *attempt) requireAcceptedLogin(ctx context.Context, credentialsBefore string) error {
-	if page := a.watch.page(); page.status >= 400 {
-		return failed(models.CauseLogin, "the login of account %s ended on %s, which answered %d", a.setup.Account, page.url, page.status)
+// logIn does the login steps, and notes whether the site took the credentials.
+func (a *attempt) logIn(ctx context.Context) error {
+	v := a.visitor
+	sent, err := a.doLoginSteps(ctx)
+	stopped, known := stopOf(err)
+	switch {
+	case err == nil:
+		a.logins = append(a.logins, Login{Account: v.name})
+		return a.saveLogin(ctx)
+	case known && stopped.cause == models.CauseLogin && sent && len(a.failures()) == 0:
+		// A login that met a server error has not been turned down.
+		a.logins = append(a.logins, Login{Account: v.name, Refusal: stopped.message})
 	}
-	if a.account.Login[len(a.account.Login)-1].Action == models.ActionWaitFor {
-		// The account says itself what success looks like.
-		return nil
-	}
-	// A form may stay in view after it has worked, but then the site has handed out a cookie or a token since.
-	if _, _, err := runOn[struct{}](ctx, a, "input[type=password]", "present", arguments{}); err == nil && a.credentials(ctx) == credentialsBefore {
-		return failed(models.CauseLogin, "the login of account %s ended on %s, which still asks for a password; "+
-			"check the password, or end the login with a wait_for step", a.setup.Account, a.watch.page().url)
-	}
-	return nil
+	return err
 }
 
-// credentials sums up the cookies and storage that a successful login would change.
-func (a *attempt) credentials(ctx context.Context) string {
-	cookies, _ := a.context.Cookies(ctx)
-	stored, _ := runIn[string](ctx, a, a.watch.tab().top(), "the page", "storedItems", arguments{})
-	values := []string{stored}
-	for _, cookie := range cookies {
-		values = append(values, cookie.Value)
-	}
-	slices.Sort(values)
-	return strings.Join(values, "\n")
-}
-
-func (a *attempt) restoreStorage(ctx context.Context, state models.StorageState) error {
-	var cookies []*proto.NetworkCookieParam
-	for _, cookie := range state.Cookies {
-		cookies = append(cookies, &proto.NetworkCookieParam{
-			Name: cookie.Name, Value: cookie.Value, Domain: cookie.Domain, Path: cmp.Or(cookie.Path, "/"), Secure: cookie.Secure,
-			HTTPOnly: cookie.HTTPOnly, SameSite: proto.NetworkCookieSameSite(cookie.SameSite), Expires: proto.TimeSinceEpoch(max(cookie.Expires, 0)),
-		})
-	}
-	if len(cookies) > 0 {
-		if err := a.context.SetCookies(ctx, cookies); err != nil {
-			return err
+func (a *attempt) doLoginSteps(ctx context.Context) (sent bool, err error) {
+	v, steps := a.visitor, a.visitor.account.Login
+	sending := lastToSend(steps)
+	var before loginPage
+	var typedPassword bool
+	for i, step := range steps {
+		if i == sending {
+			before = a.lookAtLogin(ctx)
 		}
-	}
-	// Local storage can be written only from a page of its origin. The site never sees the request for this one.
-	a.watch.update(func() { a.watch.seeding = true })
-	defer a.watch.update(func() { a.watch.seeding = false })
-	a.navigationLimit = models.Step{Action: models.ActionGoto}.Timeout()
-	for _, stored := range state.Origins {
-		if len(stored.LocalStorage) == 0 || !a.job.Project.IsFirstParty(stored.Origin) {
+		err := a.doStep(ctx, steps, i)
+		if errors.Is(err, errSkipped) {
 			continue
 		}
-		if err := a.visit(ctx, models.Origin(stored.Origin)+"/.referee-storage"); err != nil {
-			return err
+		if stopped, known := stopOf(err); (known && stopped.result == models.ResultBlocked) || errors.Is(err, errHung) {
+			return i > sending, failed(models.CauseLogin, "the login of account %s failed at its step %d (%s)%s: %v", v.name, i+1, step.Action, a.onErrorPage(), err)
 		}
-		if _, err := runIn[struct{}](ctx, a, a.watch.tab().top(), stored.Origin, "store", arguments{Storage: &stored}); err != nil {
-			return err
+		if err != nil {
+			return false, err
 		}
+		typedPassword = typedPassword || (step.Value != "" && a.shows(ctx, "input[type=password]"))
 	}
-	return nil
+	after := a.lookAtLogin(ctx)
+	login := arrival.Login{
+		Page: a.signInSigns(ctx), TypedPassword: typedPassword, NewText: linesAdded(before.Text, after.Text), Credentials: after.comparedWith(before),
+	}
+	a.watch.inspect(func() {
+		for _, r := range a.watch.journal.requests {
+			login.Reloaded = login.Reloaded || (r.Type == "Document" && r.writes && r.URL == login.URL)
+			login.Rejected = login.Rejected || (r.writes && r.Status/100 == 4 && a.job.Project.IsFirstParty(r.URL))
+		}
+	})
+	login.Reloaded = login.Reloaded || (after.document != before.document && !arrival.Redirected(a.job.Project, before.url, login.URL))
+	return true, missed(arrival.AfterLogin(v.name, v.account, login))
 }
 
-// learnCookies makes the tokens that the site has handed out secrets too.
-func (a *attempt) learnCookies(ctx context.Context) {
-	if a.context == nil {
-		return
+// lastToSend is the index of the last step that does more than wait.
+func lastToSend(steps []models.Step) int {
+	for i, step := range slices.Backward(steps) {
+		if effect := step.Action.Spec().Effect; effect != models.EffectView && effect != models.EffectNone {
+			return i
+		}
 	}
-	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
-	defer cancel()
-	// A browser that cannot answer has lost the attempt anyway.
-	cookies, _ := a.context.Cookies(ctx)
+	return 0
+}
+
+func (a *attempt) onErrorPage() string {
+	if page := a.watch.page(); page.status >= http.StatusBadRequest {
+		return fmt.Sprintf(", on a page that answered %d", page.status)
+	}
+	return ""
+}
+
+// loginPage is what a login may change.
+type loginPage struct {
+	Text string `json:"text"`
+	// Stored sums up the page's storage, and the cookies.
+	Stored   []string `json:"stored"`
+	url      string
+	document proto.RuntimeExecutionContextID
+}
+
+// lookAtLogin makes do with what the browser can tell: a page that cannot be read shows no sign of a refusal.
+func (a *attempt) lookAtLogin(ctx context.Context) loginPage {
+	top := a.watch.tab().top()
+	page, _ := runIn[loginPage](ctx, a, top, "the page", "loginPage", arguments{})
+	page.url, page.document = a.watch.page().url, a.watch.worldOf(top)
+	cookies, _ := a.visitor.context.Cookies(ctx)
 	for _, cookie := range cookies {
-		a.secrets.AddCookie(cookie.Value, cookie.HTTPOnly)
+		page.Stored = append(page.Stored, cookie.Value)
 	}
+	slices.Sort(page.Stored)
+	return page
+}
+
+func (after loginPage) comparedWith(before loginPage) arrival.Credentials {
+	switch {
+	case len(after.Stored) == 0 && after.document != before.document:
+		return arrival.CredentialsAbsent
+	case slices.Equal(before.Stored, after.Stored):
+		return arrival.CredentialsUnchanged
+	default:
+		return arrival.CredentialsChanged
+	}
+}
+
+func linesAdded(before, after string) string {
+	old := strings.Split(before, "\n")
+	return strings.Join(slices.DeleteFunc(strings.Split(after, "\n"), func(line string) bool { return slices.Contains(old, line) }), "\n")
+}
+
+// signInSigns gives the account's signed_in the time of a step to show.
+func (a *attempt) signInSigns(ctx context.Context) arrival.Page {
+	signedIn := a.visitor.account.SignedIn
+	shown := signedIn != "" && a.waitFor(ctx, models.Step{Selector: signedIn}) == nil
+	return a.signsWith(ctx, shown)
+}
+
+func (a *attempt) signsWith(ctx context.Context, signedIn bool) arrival.Page {
+	page := a.watch.page()
+	return arrival.Page{URL: page.url, Status: page.status, ShowsSignedIn: signedIn, AsksForPassword: !signedIn && a.shows(ctx, "input[type=password]")}
+}
+
+func (a *attempt) shows(ctx context.Context, selector string) bool {
+	_, _, err := runOn[struct{}](ctx, a, selector, "present", arguments{})
+	return err == nil
+}
+
+// requireSession looks at the first page that a goto has opened for an account.
+func (a *attempt) requireSession(ctx context.Context, asked string, typesNext bool) error {
+	v := a.visitor
+	if v.name == "" {
+		return nil
+	}
+	page := arrival.FirstPage{Redirected: arrival.Redirected(a.job.Project, asked, a.watch.page().url), Stored: v.stored, TypesNext: typesNext}
+	if v.stored && a.watch.page().status < http.StatusInternalServerError {
+		page.Page = a.signInSigns(ctx)
+	} else {
+		page.Page = a.signsWith(ctx, v.account.SignedIn != "" && a.shows(ctx, v.account.SignedIn))
+	}
+	miss := arrival.AfterFirstGoto(v.name, v.account, page)
+	if v.reused && (miss != nil || arrival.IsRefusal(page.Status)) {
+		a.pool.logins.forget(a.job.Project, v.name)
+		return errLoginExpired
+	}
+	return missed(miss)
+}
+
+// beginsWhereLoginLands reports whether the visitor's first step needs the page that its login leaves open.
+func (a *attempt) beginsWhereLoginLands() bool {
+	for _, step := range a.job.Check.Bundle.Steps[len(a.steps):] {
+		if step.Action != models.ActionDialog && step.Action != models.ActionResize {
+			return step.Action != models.ActionGoto
+		}
+	}
+	return true
+}
+
+func (a *attempt) reopenLanding(ctx context.Context, landing string) error {
+	if err := a.doStep(ctx, []models.Step{{Action: models.ActionGoto, URL: landing}}, 0); err != nil {
+		a.pool.logins.forget(a.job.Project, a.visitor.name)
+		return errLoginExpired
+	}
+	if err := a.requireSession(ctx, landing, false); err != nil {
+		return err
+	}
+	a.visitor.stored = false
+	return nil
 }

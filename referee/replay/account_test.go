@@ -122,7 +122,7 @@ func TestStorageState(t *testing.T) {
 
 func TestOneDeadPageIsAFindingButADeadSiteIsNot(t *testing.T) {
 	t.Parallel()
-	for home, want := range map[int]models.Result{200: models.ResultReproduced, 500: models.ResultReproduced, 503: models.ResultError} {
+	for home, want := range map[int]models.Result{200: models.ResultReproduced, 500: models.ResultError, 503: models.ResultError} {
 		project := models.NewProject(serve(t, routes{"/": status(home), "/pay": status(502)}).URL)
 		got := record(t, jobFor(t, project, "steps: [goto /pay]\nrule: no-server-error")).Attempt
 		if got.Result != want || (want == models.ResultError) != strings.Contains(got.Message, "the site is down") {

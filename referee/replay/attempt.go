@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,46 +10,66 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"referee/models"
-	"referee/referee/replay/internal/boundary"
+	"referee/referee/internal/arrival"
 	"referee/referee/replay/internal/chromium"
 	"referee/referee/replay/internal/secrets"
 )
 
 const attemptLimit = 120 * time.Second
 
-// attempt drives one browser context through a job. Only the goroutine that plays it uses it.
+// attempt drives a job's browser contexts through it. Only the goroutine that plays it uses it.
 type attempt struct {
+	// job has the attempt's own values in its check, and written is the check as its bundle has it.
 	job     Job
+	written models.Check
+	fresh   models.Values
+	unique  uniqueTexts
 	setup   models.Setup
-	account models.Account
+	pool    *Pool
 	browser *chromium.Browser
-	proxy   *boundary.Proxy
-	context *chromium.Context
 	watch   *watcher
 	secrets *secrets.Set
+	// visitor is the one of the visitors that acts.
+	visitor  *visitor
+	visitors []*visitor
+	logins   []Login
 
 	calm calm
 	// navigationLimit is how long the current step waits for a document.
 	navigationLimit time.Duration
-	// stepEnded is when the last step's action was done, and the page began to settle.
+	// stepEnded is when the last step's action was done, and the page began to settle. stepTook includes the settling.
 	stepEnded   time.Time
+	stepTook    time.Duration
 	lastClicked place
-	// early holds what observe steps have read.
-	early        map[string]reading
+	// maySkip is set until an optional step has looked for its element.
+	maySkip bool
+	// clearing is set while an overlay is being put away.
+	clearing   bool
+	dismissals int
+	// calls counts the calls of request steps, and requestStatus is what the last one answered.
+	calls, requestStatus int
+	// early holds what observe steps have read, and watchedIn the documents in which frames watch for `appeared`.
+	early     map[string]reading
+	watchedIn map[string]proto.RuntimeExecutionContextID
+	// found has the place of what each selector last matched.
+	found        map[string]string
+	trail        models.Trail
+	skipped      []int
 	brokenImages []string
 	links        []Link
 	steps        []models.TimedStep
 	frames       [][]byte
 }
 
-func newAttempt(browser *chromium.Browser, job Job) *attempt {
-	setup := job.Check.Bundle.Setup.WithDefaults()
-	if setup.UserAgent == "" {
-		setup.UserAgent = browser.UserAgent
+func newAttempt(pool *Pool, browser *chromium.Browser, job Job) *attempt {
+	a := &attempt{
+		written: job.Check, fresh: makeFresh(job.Check.Bundle.Fresh), setup: job.Check.Bundle.Setup.WithDefaults(),
+		pool: pool, browser: browser, secrets: secrets.Of(job.Project),
+		early: map[string]reading{}, watchedIn: map[string]proto.RuntimeExecutionContextID{}, found: map[string]string{},
 	}
-	account := job.Project.Accounts[setup.Account]
-	a := &attempt{job: job, setup: setup, account: account, browser: browser, secrets: secrets.Of(account), early: map[string]reading{}}
-	a.watch = newWatcher(job, setup, account, a.secrets)
+	a.setup.UserAgent = cmp.Or(a.setup.UserAgent, browser.UserAgent)
+	job.Check = job.Check.WithFresh(a.fresh)
+	a.job, a.watch = job, newWatcher(job, a.setup, a.secrets)
 	return a
 }
 
@@ -56,7 +77,11 @@ func (a *attempt) play(parent context.Context) Recording {
 	began := time.Now()
 	whole, abort := context.WithCancelCause(parent)
 	defer abort(nil)
-	a.watch.abort, a.watch.outage = abort, &outageWatch{probe: func() error { return Probe(whole, a.job.Project) }}
+	a.watch.abort, a.watch.outage = abort, &outageWatch{probe: func() arrival.Site {
+		// An attempt that the page has ended must still find out whether the site is up.
+		site, _ := probeSite(parent, a.job.Project)
+		return site
+	}}
 	defer context.AfterFunc(a.browser.Life(), func() { abort(chromium.ErrGone) })()
 	ctx, cancel := context.WithTimeoutCause(whole, attemptLimit,
 		blocked(models.CauseUnsettled, "the attempt reached its limit of %.0f s", attemptLimit.Seconds()))
@@ -64,13 +89,27 @@ func (a *attempt) play(parent context.Context) Recording {
 	defer a.close()
 
 	last, step, err := a.perform(ctx)
+	a.learnCookies(whole)
 	result := a.resultOf(last, step, err)
 	if !errors.Is(err, errHung) {
 		a.filmFinalPage(whole, last)
 	}
-	a.learnCookies(whole)
 	result.DurationMS = time.Since(began).Milliseconds()
-	return a.recording(result, began)
+	recording := a.recording(result, began)
+	recording.Attempt.CleanupFailure = a.secrets.Clean(a.cleanUp(whole))
+	recording.Logins, recording.loginExpired = a.loginsTried(result), errors.Is(err, errLoginExpired)
+	return recording
+}
+
+// loginsTried leaves out a refusal that came of an outage, or of our own way to the site.
+func (a *attempt) loginsTried(result models.Attempt) []Login {
+	var tried []Login
+	for _, login := range a.logins {
+		if login.Refusal == "" || result.Result != models.ResultError || result.Cause == models.CauseLogin {
+			tried = append(tried, Login{Account: login.Account, Refusal: a.secrets.Clean(login.Refusal)})
+		}
+	}
+	return tried
 }
 
 // perform returns the final look at the page, or the error that stopped the attempt and the step at which it did.
@@ -80,13 +119,15 @@ func (a *attempt) perform(ctx context.Context) (last look, step int, err error) 
 			err = fmt.Errorf("internal error: %v", panicked)
 		}
 	}()
-	if err := a.prepare(ctx); err != nil {
+	if err := a.resetSite(ctx); err != nil {
+		return look{}, 0, err
+	}
+	if err := a.becomeVisitor(ctx, a.setup.Account); err != nil {
 		return look{}, 0, err
 	}
 	a.watch.startRecording()
-	steps := a.job.Check.Bundle.Steps
-	for i := range steps {
-		if err := a.recordStep(ctx, steps, i); err != nil {
+	for i := range a.job.Check.Bundle.Steps {
+		if err := a.recordStep(ctx, i); err != nil {
 			return look{}, i + 1, err
 		}
 	}
@@ -94,59 +135,40 @@ func (a *attempt) perform(ctx context.Context) (last look, step int, err error) 
 	return last, 0, err
 }
 
-func (a *attempt) prepare(ctx context.Context) (err error) {
-	if err := a.resetSite(ctx); err != nil {
-		return err
-	}
-	policy := boundary.Policy{Project: a.job.Project}
-	if a.job.CutOffThirdParties {
-		policy.CutOff = a.job.IsThirdParty
-	}
-	if a.proxy, err = boundary.Open(policy); err != nil {
-		return err
-	}
-	opening, cancel := context.WithTimeoutCause(ctx, chromium.AnswerPatience, errHung)
-	defer cancel()
-	if a.context, err = a.browser.NewContext(opening, a.proxy.Address, policy.Bypass(), a.watch); err == nil {
-		err = a.context.OpenTab(opening, a.setup.Viewport.Width, a.setup.Viewport.Height)
-	}
-	if err == nil {
-		err = a.watch.await(opening, func() bool { return len(a.watch.tabs) > 0 })
-	}
-	if err == nil {
-		// Commands are handled in order, so this answer means that the tab has been set up.
-		err = send(opening, a, a.watch.tab(), proto.PageGetFrameTree{})
-		a.browser.Flush()
-	}
-	if stopped, known := stopOf(context.Cause(ctx)); known {
-		return stopped
-	}
-	if err != nil {
-		a.browser.CloseIfHung()
-		return failed(models.CauseBrowser, "the browser could not open a tab: %v", err)
-	}
-	return a.signIn(ctx)
-}
-
-func (a *attempt) recordStep(ctx context.Context, steps []models.Step, i int) error {
+func (a *attempt) recordStep(ctx context.Context, i int) error {
+	a.makeUnique(ctx, i)
+	steps := a.job.Check.Bundle.Steps
+	step, last := steps[i], i == len(steps)-1
 	a.watch.noteStep(i + 1)
-	a.steps = append(a.steps, models.TimedStep{Title: steps[i].String(), StartMS: a.watch.elapsedMS()})
+	a.steps = append(a.steps, models.TimedStep{Title: step.String(), StartMS: a.watch.elapsedMS()})
+	a.beginStepTrail(step, last)
+	if step.Action.Spec().Effect != models.EffectNone {
+		a.watchStep(ctx, i)
+	}
 	err := a.doStep(ctx, steps, i)
 	timed := &a.steps[i]
+	if errors.Is(err, errSkipped) {
+		a.skipped, timed.Title, err = append(a.skipped, i+1), timed.Title+": skipped", nil
+	}
+	if err == nil && step.Action == models.ActionGoto {
+		err = a.requireAskedPage(ctx, steps, i)
+	}
+	a.endStepTrail(i)
 	timed.EndMS, timed.URL = a.watch.elapsedMS(), a.watch.page().url
 	if err != nil {
 		timed.Failure = err.Error()
 		return err
 	}
-	if i == len(steps)-1 {
+	if last {
 		// The final look and the final screenshot stand for the last step's.
 		return nil
 	}
-	a.filmStep(ctx, steps[i])
+	a.filmStep(ctx, step)
 	a.brokenImages = append(a.brokenImages, a.findBrokenImages(ctx)...)
 	return nil
 }
 
+// resultOf puts together what the attempt saw, and has it decided whether that counts.
 func (a *attempt) resultOf(last look, step int, err error) models.Attempt {
 	result := models.Attempt{Result: last.ruling.Result, Cause: last.ruling.Cause, Message: last.ruling.Message}
 	if err != nil {
@@ -154,19 +176,17 @@ func (a *attempt) resultOf(last look, step int, err error) models.Attempt {
 		result = models.Attempt{Result: stopped.result, Cause: stopped.cause, Message: stopped.message, Selector: stopped.selector, Step: step}
 		last.state = a.pageState(last.state.Observed, "", nil)
 	}
-	if result.Result != models.ResultHeld && result.Cause != models.CauseBrowser {
-		if down := a.watch.outage.verdict(result.Result == models.ResultError || a.watch.awaitsOwnDocument()); down != nil {
-			result = models.Attempt{Result: models.ResultError, Cause: models.CauseSiteDown, Message: down.Error()}
-		}
+	if result.Result != models.ResultError {
+		state := last.state
+		result.Observed, result.URL, result.Title, result.Status = state.Observed, state.URL, state.Title, state.Status
+		result.Signals, result.Requests, result.Happenings, result.Structure = state.Signals, state.Requests, state.Happenings, last.structure
+		result.OpenRequests, result.ThirdParties, result.Refused = a.watch.unanswered(), a.watch.thirdPartyHosts(), a.refused()
+		result.Fresh, result.Skipped, result.Trail = a.fresh, a.skipped, a.finishTrail(last)
 	}
-	if result.Result == models.ResultError {
-		return result
-	}
-	state := last.state
-	result.Observed, result.URL, result.Title, result.Status = state.Observed, state.URL, state.Title, state.Status
-	result.Signals, result.Requests, result.Structure = state.Signals, state.Requests, last.structure
-	result.OpenRequests, result.ThirdParties, result.Refused = a.watch.unanswered(), a.watch.thirdPartyHosts(), a.refused()
-	return result
+	goal := a.job.goal()
+	goal.Check = a.written
+	// The earlier attempt was stored without its secrets, so this one is compared without them too.
+	return goal.Decide(a.secrets.FromAttempt(result), a.siteDuring(result))
 }
 
 // explain tells a page that hangs, which blocks the attempt, from a browser that does, which is our error.
@@ -185,11 +205,8 @@ func (a *attempt) explain(err error) *stop {
 }
 
 func (a *attempt) close() {
-	if a.context != nil {
-		a.context.Close()
-	}
-	if a.proxy != nil {
-		a.proxy.Close()
+	for _, v := range a.visitors {
+		v.close()
 	}
 }
 

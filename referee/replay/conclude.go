@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -16,7 +17,10 @@ const (
 	watchLoops     = 300 * time.Millisecond
 	watchFailure   = 1100 * time.Millisecond
 	watchWorkLimit = 4 * time.Second
-	lookInterval   = 150 * time.Millisecond
+	// A server may acknowledge a WebSocket's message at once, and answer it later.
+	watchSocket        = 1100 * time.Millisecond
+	watchSocketFailure = 3 * time.Second
+	lookInterval       = 150 * time.Millisecond
 )
 
 // look is one reading of the page, and what the rule made of it.
@@ -24,6 +28,7 @@ type look struct {
 	state     models.PageState
 	ruling    Ruling
 	structure string
+	landmarks []string
 	// places are the frames that the observations were read in.
 	places []frame
 	// busy is set if the page says so, with aria-busy.
@@ -60,7 +65,7 @@ func (a *attempt) conclude(ctx context.Context) (look, error) {
 			last, wait = next, a.timeToWatch(next, sameSince)
 		}
 		if wait <= 0 {
-			return last, last.obstacle
+			return last, a.doubtOf(last)
 		}
 		if err := pause(ctx, min(wait, lookInterval)); err != nil {
 			return last, err
@@ -69,6 +74,15 @@ func (a *attempt) conclude(ctx context.Context) (look, error) {
 			return last, err
 		}
 	}
+}
+
+// doubtOf says why the final look cannot be judged, or returns nil.
+func (a *attempt) doubtOf(last look) error {
+	var gone error
+	if last.obstacle != nil || last.ruling.Result == models.ResultReproduced {
+		gone = a.restsOnGoneNotice(last)
+	}
+	return cmp.Or(gone, last.obstacle, a.watch.requireDownloads())
 }
 
 // timeToWatch is how much longer the page has to be watched before a look can stand.
@@ -89,6 +103,9 @@ func (a *attempt) timeToWatch(current look, sameSince time.Time) time.Duration {
 		}
 		stableFor = max(stableFor, secondLook)
 	}
+	if page.socketWritten {
+		stableFor = max(stableFor, watchSocket)
+	}
 	wait := time.Until(sameSince.Add(stableFor))
 
 	// A poll may be the wait for a job that the step began, and a clock its progress bar. Those end by themselves.
@@ -97,6 +114,9 @@ func (a *attempt) timeToWatch(current look, sameSince time.Time) time.Duration {
 		wait = max(wait, time.Until(page.limit))
 	case polling && (failing || page.byAction), failing && (current.busy || page.NewLoop):
 		wait = max(wait, time.Until(a.stepEnded.Add(watchWorkLimit)))
+	}
+	if failing && page.socketWritten {
+		wait = max(wait, time.Until(a.stepEnded.Add(watchSocketFailure)))
 	}
 	if failing && page.LateTimerMS > 0 {
 		wait = max(wait, min(time.Duration(page.LateTimerMS+1)*time.Millisecond, time.Until(a.stepEnded.Add(watchWorkLimit))))
@@ -109,9 +129,13 @@ func (a *attempt) lookAtPage(ctx context.Context) (look, error) {
 	if err := a.requireOnSite(); err != nil {
 		return look{}, err
 	}
+	if err := a.clearOverlays(ctx, a.unreadSelectors()...); err != nil {
+		return look{}, err
+	}
 	about, err := runIn[struct {
-		Title string `json:"title"`
-		Busy  bool   `json:"busy"`
+		Title     string   `json:"title"`
+		Busy      bool     `json:"busy"`
+		Landmarks []string `json:"landmarks"`
 	}](ctx, a, a.watch.tab().top(), "the page", "about", arguments{})
 	if err != nil {
 		return look{}, err
@@ -123,7 +147,7 @@ func (a *attempt) lookAtPage(ctx context.Context) (look, error) {
 	if err != nil {
 		return look{}, err
 	}
-	seen := look{busy: about.Busy, obstacle: obstacle, structure: structureOf(readings)}
+	seen := look{busy: about.Busy, landmarks: about.Landmarks, structure: structureOf(readings)}
 	values := models.Values{}
 	for name, read := range readings {
 		values[name] = read.value
@@ -131,23 +155,10 @@ func (a *attempt) lookAtPage(ctx context.Context) (look, error) {
 	}
 	images := a.findBrokenImages(ctx)
 	a.browser.Flush()
+	seen.obstacle = cmp.Or(obstacle, a.watch.requireBodies())
 	seen.state = a.pageState(values, about.Title, images)
-	if obstacle == nil {
-		seen.ruling = a.job.Rule(seen.state)
+	if seen.obstacle == nil {
+		seen.ruling = a.rule(seen.state)
 	}
 	return seen, nil
-}
-
-func (a *attempt) pageState(values models.Values, title string, brokenImages []string) models.PageState {
-	page := a.watch.page()
-	state := models.PageState{Observed: values, URL: page.url, Title: title, Status: page.status, Signals: a.imageSignals(brokenImages)}
-	for _, r := range a.timedRequests() {
-		state.Requests = append(state.Requests, r.Request)
-	}
-	a.watch.inspect(func() {
-		for _, heard := range a.watch.journal.signals {
-			state.Signals = append(state.Signals, heard.Signal)
-		}
-	})
-	return state
 }

@@ -1,7 +1,9 @@
 package replay
 
 import (
+	"fmt"
 	"strings"
+	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -24,8 +26,9 @@ func (w *watcher) tabCommands(popup bool) []proto.Request {
 		noBodies(),
 		w.interception(),
 		proto.TargetSetAutoAttach{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true, Filter: proto.TargetTargetFilter{{Type: "worker"}}},
-		proto.PageAddScriptToEvaluateOnNewDocument{Source: trackerScript, RunImmediately: popup},
-		proto.PageAddScriptToEvaluateOnNewDocument{Source: commandScript, WorldName: ourWorld, RunImmediately: popup},
+		proto.RuntimeAddBinding{Name: watchBinding, ExecutionContextName: ourWorld},
+		proto.PageAddScriptToEvaluateOnNewDocument{Source: w.clock + trackerScript, RunImmediately: popup},
+		proto.PageAddScriptToEvaluateOnNewDocument{Source: w.scripts, WorldName: ourWorld, RunImmediately: popup},
 		screenOf(setup.Viewport),
 		proto.EmulationSetFocusEmulationEnabled{Enabled: true},
 		proto.EmulationSetUserAgentOverride{UserAgent: setup.UserAgent, AcceptLanguage: setup.Locale},
@@ -41,12 +44,25 @@ func (w *watcher) tabCommands(popup bool) []proto.Request {
 
 func (w *watcher) workerCommands(target chromium.Target) []proto.Request {
 	commands := append([]proto.Request{proto.RuntimeEnable{}, noBodies()}, throttle(w.setup.Network)...)
+	if w.clock != "" {
+		commands = append(commands, proto.RuntimeEvaluate{Expression: w.clock, Silent: true})
+	}
 	if target.Type != "worker" {
 		// A dedicated worker's requests are its page's. The other kinds make their own.
 		commands = append(commands, w.interception(),
 			proto.NetworkSetUserAgentOverride{UserAgent: w.setup.UserAgent, AcceptLanguage: w.setup.Locale})
 	}
 	return commands
+}
+
+// clockScript sets a clock to a time in RFC 3339, as of now. Every document of the attempt gets the same offset.
+func clockScript(setTo string) string {
+	wanted, err := time.Parse(time.RFC3339, setTo)
+	if err != nil {
+		return ""
+	}
+	source, _ := scripts.ReadFile("js/clock.js")
+	return fmt.Sprintf("(%s)(%d);", source, wanted.UnixMilli()-time.Now().UnixMilli())
 }
 
 func screenOf(viewport models.Viewport) proto.Request {

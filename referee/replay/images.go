@@ -39,7 +39,7 @@ func (a *attempt) imageSignals(latest []string) []models.Signal {
 	for _, r := range a.timedRequests() {
 		skipped[r.URL] = r.Status == http.StatusNoContent
 	}
-	refused := a.proxy.Refused()
+	refused := a.refused()
 	var signals []models.Signal
 	for _, address := range broken {
 		if address = clip(address); !skipped[address] && !slices.Contains(refused, models.Endpoint(address)) && len(signals) < 2*maxSignals {

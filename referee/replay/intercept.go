@@ -1,9 +1,8 @@
 package replay
 
 import (
-	"encoding/base64"
 	"net/http"
-	"slices"
+	"strings"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -11,29 +10,47 @@ import (
 	"referee/referee/replay/internal/chromium"
 )
 
-// The proxy cannot see inside TLS, so two things are decided here: where a tab may go, and who gets an account's headers.
+// The proxy cannot tell a navigation from a resource, so where a tab may go is decided here.
 
 type pausedRequest struct {
-	ID      proto.FetchRequestID `json:"requestId"`
-	FrameID proto.PageFrameID    `json:"frameId"`
-	Type    string               `json:"resourceType"`
-	Request struct {
-		URL     string            `json:"url"`
-		Headers map[string]string `json:"headers"`
+	ID proto.FetchRequestID `json:"requestId"`
+	// NetworkID is empty for a download that a link began, of which the Network domain knows nothing.
+	NetworkID string            `json:"networkId"`
+	FrameID   proto.PageFrameID `json:"frameId"`
+	Type      string            `json:"resourceType"`
+	Request   struct {
+		URL    string `json:"url"`
+		Method string `json:"method"`
 	} `json:"request"`
+	// Status, Failure and Headers are those of the answer, if the request is paused at that.
+	Status  int                      `json:"responseStatusCode"`
+	Failure string                   `json:"responseErrorReason"`
+	Headers []proto.FetchHeaderEntry `json:"responseHeaders"`
+}
+
+func (p pausedRequest) mediaType() string {
+	for _, header := range p.Headers {
+		if strings.EqualFold(header.Name, "Content-Type") {
+			return mediaType(header.Value)
+		}
+	}
+	return ""
 }
 
 func (w *watcher) interception() proto.Request {
 	patterns := []*proto.FetchRequestPattern{{URLPattern: "*", ResourceType: proto.NetworkResourceTypeDocument}}
-	if len(accountHeaders(w.account, nil)) > 0 {
-		for _, origin := range w.job.Project.FirstPartyOrigins() {
-			patterns = append(patterns, &proto.FetchRequestPattern{URLPattern: origin + "/*"})
+	if !w.job.KeepBodies {
+		return proto.FetchEnable{Patterns: patterns}
+	}
+	for _, origin := range w.job.Project.FirstPartyOrigins() {
+		for _, kind := range []proto.NetworkResourceType{proto.NetworkResourceTypeFetch, proto.NetworkResourceTypeXHR} {
+			patterns = append(patterns, &proto.FetchRequestPattern{URLPattern: origin + "/*", ResourceType: kind, RequestStage: proto.FetchRequestStageResponse})
 		}
 	}
 	return proto.FetchEnable{Patterns: patterns}
 }
 
-// requestPaused is called for every hop of a redirect, and the headers that it adds hold for that hop alone.
+// requestPaused is called for every hop of a redirect.
 func (w *watcher) requestPaused(id proto.TargetSessionID, paused pausedRequest) {
 	var session chromium.Session
 	from := w.tabOf(id)
@@ -44,40 +61,41 @@ func (w *watcher) requestPaused(id proto.TargetSessionID, paused pausedRequest) 
 	} else {
 		return
 	}
-	firstParty := w.job.Project.IsFirstParty(paused.Request.URL)
-	navigation := from != nil && paused.Type == "Document" && paused.FrameID == from.main
+	answered, isDownload := paused.Status != 0 || paused.Failure != "", paused.NetworkID == "" && paused.Type == "Document"
+	navigation := from != nil && paused.Type == "Document" && paused.FrameID == from.main && !isDownload
 
 	switch {
-	case navigation && !firstParty:
+	case isDownload:
+		w.downloadPaused(id, paused, answered)
+		session.Post(proto.FetchContinueRequest{RequestID: paused.ID, InterceptResponse: !answered})
+	case answered && paused.Status/100 != 3 && isText(paused.mediaType()):
+		w.takeBody(session, paused)
+	case navigation && !w.job.Project.IsFirstParty(paused.Request.URL):
 		from.strayed = paused.Request.URL
 		w.journal.refuse(models.Origin(paused.Request.URL))
 		session.Post(proto.FetchFailRequest{RequestID: paused.ID, ErrorReason: proto.NetworkErrorReasonAborted})
-	case navigation && w.seeding:
+	case navigation && from.seeding:
 		session.Post(proto.FetchFulfillRequest{
 			RequestID: paused.ID, ResponseCode: http.StatusOK, Body: []byte(`<link rel="icon" href="data:,">`),
 			ResponseHeaders: []*proto.FetchHeaderEntry{{Name: "Content-Type", Value: "text/html"}},
 		})
-	case firstParty && len(accountHeaders(w.account, nil)) > 0:
-		var entries []*proto.FetchHeaderEntry
-		for name, values := range accountHeaders(w.account, paused.Request.Headers) {
-			entries = append(entries, &proto.FetchHeaderEntry{Name: name, Value: values[0]})
-		}
-		session.Post(proto.FetchContinueRequest{RequestID: paused.ID, Headers: slices.Clip(entries)})
 	default:
 		session.Post(proto.FetchContinueRequest{RequestID: paused.ID})
 	}
 }
 
-// accountHeaders adds an account's headers to a request's own. A page's bearer token stands over basic authentication.
-func accountHeaders(account models.Account, own map[string]string) http.Header {
-	headers := http.Header{}
-	if auth := account.BasicAuth; auth != (models.BasicAuth{}) {
-		headers.Set("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(auth.Username+":"+auth.Password)))
+// downloadPaused puts the request of a download among the others.
+func (w *watcher) downloadPaused(session proto.TargetSessionID, paused pausedRequest, answered bool) {
+	event := networkEvent{ID: string(paused.ID), Type: "Download", LoaderID: "download", Error: paused.Failure}
+	if !answered {
+		event.Request.URL, event.Request.Method = paused.Request.URL, paused.Request.Method
+		w.requestSent(session, event)
+		return
 	}
-	for _, layer := range []map[string]string{own, account.Headers} {
-		for name, value := range layer {
-			headers.Set(name, value)
-		}
+	w.responseReceived(event.ID, response{Status: paused.Status, MimeType: paused.mediaType()})
+	w.requestEnded(event)
+	if paused.Status/100 == 2 {
+		// The download itself is announced a moment later.
+		w.traffic.expect(string(paused.FrameID), navigationPatience)
 	}
-	return headers
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"referee/models"
+	"referee/referee/internal/arrival"
 	"referee/referee/replay/internal/chromium"
 )
 
@@ -19,12 +20,28 @@ type Job struct {
 	CutOffThirdParties bool
 	// AllowClientErrors lets a goto answer 4xx.
 	AllowClientErrors bool
+	// Reads reports whether the rule uses a built-in name of conditions. What it does not read may be left out.
+	Reads func(name string) bool
+	// KeepBodies keeps the bodies of first-party answers.
+	KeepBodies bool
+	// Earlier is an attempt that saw the bug. With it, an attempt that holds is blocked unless it got to the same place.
+	Earlier *models.Attempt
+	// UniqueTexts changes the texts that the steps type into ones that the site has never been sent.
+	UniqueTexts bool
 	// WatchImages looks for broken images after every step.
 	WatchImages bool
 	// Film takes a screenshot after every step.
 	Film bool
 	// Survey lists the final page's links, and leaves out an observation that cannot be read instead of blocking on it.
 	Survey bool
+}
+
+func (j Job) reads(name string) bool { return j.Reads != nil && j.Reads(name) }
+
+func (j Job) goal() arrival.Goal {
+	return arrival.Goal{
+		Project: j.Project, Check: j.Check, Reads: j.reads, TakesClientErrors: j.AllowClientErrors, AnyStatus: j.Survey, Earlier: j.Earlier,
+	}
 }
 
 // Ruling is what a rule makes of a page.
@@ -46,15 +63,32 @@ type Recording struct {
 	Frames [][]byte
 	// Links are those of the final page of a survey.
 	Links []Link
+	// Logins are those whose credentials were sent.
+	Logins []Login
 
 	viewport models.Viewport
 	began    time.Time
+	// loginExpired is set if the attempt ended because the site no longer took a login that was kept.
+	loginExpired bool
+}
+
+// Overlaps reports whether two attempts were under way at the same time.
+func (r Recording) Overlaps(other Recording) bool {
+	ended := func(r Recording) time.Time {
+		return r.began.Add(time.Duration(r.Attempt.DurationMS) * time.Millisecond)
+	}
+	return r.began.Before(ended(other)) && other.began.Before(ended(r))
 }
 
 // Replay makes one attempt once a slot is free. Its error is the context's: every other failure is in the attempt.
 func (p *Pool) Replay(ctx context.Context, job Job) (Recording, error) {
 	var recording Recording
-	err := p.withBrowser(ctx, func(browser *chromium.Browser) { recording = newAttempt(browser, job).play(ctx) })
+	err := p.withBrowser(ctx, func(browser *chromium.Browser) {
+		// Each try forgets the login that had expired, so there is at most one more for each account.
+		for try := 0; try == 0 || (recording.loginExpired && try <= len(job.Check.Bundle.Accounts())); try++ {
+			recording = newAttempt(p, browser, job).play(ctx)
+		}
+	})
 	switch {
 	case ctx.Err() != nil:
 		return Recording{}, ctx.Err()

@@ -23,12 +23,17 @@ const (
 
 // journal is what the page has said and asked for since the first step.
 type journal struct {
-	console  []models.ConsoleLine
-	requests []*request
-	signals  []heardSignal
-	refused  []string
-	dropped  int
-	logged   int
+	console   []models.ConsoleLine
+	requests  []*request
+	signals   []heardSignal
+	refused   []string
+	dialogs   []models.Dialog
+	notices   []string
+	downloads []*download
+	// bodies is the size of all that have been kept.
+	bodies  int
+	dropped int
+	logged  int
 }
 
 type heardSignal struct {
@@ -83,6 +88,9 @@ func (w *watcher) log(level, text string, from source) {
 
 func (w *watcher) signal(kind models.SignalKind, text, address string, exception int) {
 	signal := models.Signal{Kind: kind, Text: clip(text), URL: clip(address), ThirdParty: w.job.IsThirdParty(address)}
+	if ignores(w.job.Project.IgnoreErrors, signal) {
+		return
+	}
 	alike := 0
 	for _, heard := range w.journal.signals {
 		if heard.Signal == signal {

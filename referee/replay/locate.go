@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,6 +33,8 @@ type commandReply[Value any] struct {
 	} `json:"obstacle"`
 	// Rest is the index of the first part of the selector that belongs to an iframe.
 	Rest int `json:"rest"`
+	// Found is the place of the selector's matches.
+	Found string `json:"found"`
 }
 
 // causeInvalid is the page script's word for an element that no waiting will make usable.
@@ -48,6 +51,7 @@ func runOn[Value any](ctx context.Context, a *attempt, text, command string, arg
 	for {
 		reply, err := call[Value](ctx, a, at.frame(), text, command, parts, args)
 		if err != nil || reply.Rest == 0 {
+			a.found[text] = cmp.Or(reply.Found, a.found[text])
 			return reply.Value, at, err
 		}
 		inner, err := a.enteredFrame(ctx, at.frame())
@@ -102,7 +106,11 @@ func (a *attempt) persist(ctx context.Context, step models.Step, try func(again 
 		err := try(wait > 0)
 		obstacle, stopped := stopOf(err)
 		stale := errors.Is(err, errStale)
+		maySkip := a.maySkip
+		a.maySkip = maySkip && stale
 		switch {
+		case maySkip && stopped && obstacle.cause == models.CauseMissing:
+			return errSkipped
 		case !stale && (!stopped || !obstacle.passing):
 			return err
 		case time.Now().Before(deadline):
@@ -115,6 +123,12 @@ func (a *attempt) persist(ctx context.Context, step models.Step, try func(again 
 		}
 		if err := pause(ctx, wait); err != nil {
 			return err
+		}
+		// An overlay may have come since the step began. A drag has the button down, and can click nothing.
+		if step.Action != models.ActionDrag && step.Action != "" {
+			if err := a.clearWayFor(ctx, step); err != nil {
+				return err
+			}
 		}
 	}
 }

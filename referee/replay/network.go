@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,13 +16,14 @@ import (
 
 // networkEvent has the fields that we use from all of the Network domain's events.
 type networkEvent struct {
-	ID       string            `json:"requestId"`
-	LoaderID string            `json:"loaderId"`
-	FrameID  proto.PageFrameID `json:"frameId"`
-	Type     string            `json:"type"`
-	URL      string            `json:"url"`
-	Error    string            `json:"errorText"`
-	Request  struct {
+	ID          string            `json:"requestId"`
+	LoaderID    string            `json:"loaderId"`
+	FrameID     proto.PageFrameID `json:"frameId"`
+	Type        string            `json:"type"`
+	URL         string            `json:"url"`
+	Error       string            `json:"errorText"`
+	SocketError string            `json:"errorMessage"`
+	Request     struct {
 		URL     string `json:"url"`
 		Method  string `json:"method"`
 		Body    string `json:"postData"`
@@ -54,6 +56,12 @@ func (w *watcher) networkEvent(session proto.TargetSessionID, method string, par
 		}
 	case "Network.webSocketHandshakeResponseReceived":
 		handle = func(event networkEvent) { w.responseReceived(event.ID, event.Response) }
+	case "Network.webSocketFrameError":
+		handle = func(event networkEvent) {
+			if r := w.traffic.open[event.ID]; r != nil && r.Status == 0 && !strings.Contains(event.SocketError, "closed before") {
+				r.Failure = event.SocketError
+			}
+		}
 	case "Network.webSocketFrameSent":
 		handle = func(event networkEvent) { w.traffic.messageSent(event.ID) }
 	case "Network.webSocketFrameReceived", "Network.eventSourceMessageReceived":
@@ -80,12 +88,17 @@ func (w *watcher) requestSent(session proto.TargetSessionID, event networkEvent)
 		Request: models.Request{Method: event.Request.Method, URL: clip(event.Request.URL), ThirdParty: w.job.IsThirdParty(event.Request.URL)},
 		Step:    w.step, StartMS: w.nowMS(), Type: event.Type,
 	}
+	r.writes = !slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, r.Method) && r.Type != "Ping" && r.Type != "CSPViolationReport"
 	w.traffic.begin(r, event.Request.Body)
 	w.journal.addRequest(r)
 	if event.Type == "Document" {
+		r.writes, w.formSent = r.writes || w.formSent, false
 		w.traffic.met(string(event.FrameID))
 		if t := w.tabOf(session); t != nil && event.FrameID == t.main {
 			t.loading = r
+			if r.Method == http.MethodGet {
+				w.passThrough(t, r.URL)
+			}
 		}
 	}
 }
@@ -121,4 +134,7 @@ func (w *watcher) requestEnded(event networkEvent) {
 	}
 }
 
-const aborted = "net::ERR_ABORTED"
+const (
+	aborted     = "net::ERR_ABORTED"
+	refusedByUs = "refused by the network boundary"
+)

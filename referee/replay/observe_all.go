@@ -5,13 +5,20 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"referee/models"
 )
 
 func (a *attempt) observeEarly(ctx context.Context, step models.Step) error {
+	// The answer to a message may still be on its way.
+	if a.calm.socketWritten {
+		if err := pause(ctx, time.Until(a.stepEnded.Add(watchSocket))); err != nil {
+			return err
+		}
+	}
 	return a.persist(ctx, step, func(bool) error {
-		read, err := a.read(ctx, step.Name)
+		read, err := a.readWhole(ctx, step.Name)
 		if err == nil {
 			a.early[step.Name] = read
 		}
@@ -26,7 +33,7 @@ func (a *attempt) readRemaining(ctx context.Context) (readings map[string]readin
 		if _, done := readings[name]; done {
 			continue
 		}
-		read, err := a.read(ctx, name)
+		read, err := a.readWhole(ctx, name)
 		if stopped, known := stopOf(err); known && stopped.selector != "" {
 			obstacle = cmp.Or(obstacle, err)
 		} else if err != nil {
@@ -36,4 +43,26 @@ func (a *attempt) readRemaining(ctx context.Context) (readings map[string]readin
 		}
 	}
 	return readings, obstacle, nil
+}
+
+// readWhole is read, with what the page has shown since the last step began where the observation asks for that.
+func (a *attempt) readWhole(ctx context.Context, name string) (reading, error) {
+	read, err := a.read(ctx, name)
+	if err != nil {
+		return reading{}, err
+	}
+	if a.job.Check.Observe[name].As == models.AsAppeared {
+		read.value, err = a.everVisible(name, read)
+	}
+	return read, err
+}
+
+// unreadSelectors lists those of the observations that no step has read.
+func (a *attempt) unreadSelectors() (selectors []string) {
+	for name, observation := range a.job.Check.Observe {
+		if _, done := a.early[name]; !done {
+			selectors = append(selectors, observation.Selector)
+		}
+	}
+	return selectors
 }

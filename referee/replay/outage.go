@@ -1,26 +1,30 @@
 package replay
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 
 	"referee/models"
+	"referee/referee/internal/arrival"
+	"referee/referee/replay/internal/boundary"
 )
 
-// outageWatch tells a site that is down from one of its addresses that is. It probes as soon as a request fails,
+// outageWatch tells a site that is down from one of its addresses that is. It probes as soon as there is a sign of that,
 // since a site that restarts may be back by the end of the attempt.
 type outageWatch struct {
-	probe func() error
+	probe func() arrival.Site
 
 	mu      sync.Mutex
 	probing chan struct{}
-	// unexplained is set by a failure that came after the first probe had ended.
+	// unexplained is set by a sign that came after the first probe had ended.
 	unexplained bool
-	down        error
+	site        arrival.Site
 }
 
-// suspect takes note of a failed request. It does not block.
+// suspect takes note of a sign of an outage. It does not block.
 func (o *outageWatch) suspect() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -38,16 +42,16 @@ func (o *outageWatch) suspect() {
 	}
 }
 
-func (o *outageWatch) confirm(down error) {
+func (o *outageWatch) confirm(site arrival.Site) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.down == nil {
-		o.down = down
+	if o.site.Down == "" {
+		o.site = site
 	}
 }
 
-// verdict returns what is wrong if the whole site was down during the attempt. With inDoubt, it probes in any case.
-func (o *outageWatch) verdict(inDoubt bool) error {
+// verdict says whether the whole site was down during the attempt. With inDoubt, it probes in any case.
+func (o *outageWatch) verdict(inDoubt bool) arrival.Site {
 	o.mu.Lock()
 	probing := o.probing
 	o.mu.Unlock()
@@ -55,23 +59,43 @@ func (o *outageWatch) verdict(inDoubt bool) error {
 		<-probing
 	}
 	o.mu.Lock()
-	down, again := o.down, inDoubt || o.unexplained
+	site, again := o.site, inDoubt || o.unexplained
 	o.mu.Unlock()
-	if down == nil && again {
+	if site.Down == "" && again {
 		return o.probe()
 	}
-	return down
+	return site
+}
+
+// siteDuring gathers what the attempt has learnt of the site as a whole.
+func (a *attempt) siteDuring(result models.Attempt) arrival.Site {
+	access := locked(a.watch, func() *boundary.AccessError { return a.watch.untrusted })
+	for _, v := range a.visitors {
+		access = cmp.Or(access, v.proxy.Failure())
+	}
+	if access != nil {
+		return arrival.Site{Access: accessMiss(access)}
+	}
+	if result.Cause == models.CauseBrowser {
+		return arrival.Site{}
+	}
+	site := a.watch.outage.verdict(result.Result == models.ResultError || a.job.Project.Health.URL != "" || a.watch.awaitsOwnDocument())
+	// The browser may trust a certificate that the probe does not, and it is the browser's access that counts.
+	site.Access = nil
+	return site
 }
 
 // suspectOutage looks at a request that has just been answered, or has failed.
 func (w *watcher) suspectOutage(r *request) {
 	project := w.job.Project
-	unreachable := r.Status == 0 && r.Failure != "" && r.Failure != aborted
+	failedPage := r.Type == "Document" && r.Status >= http.StatusInternalServerError
 	switch {
-	case !unreachable && !isGatewayError(r.Status), !project.IsFirstParty(r.URL):
+	case !r.gotNoAnswer() && !failedPage && !arrival.IsGatewayError(r.Status), !project.IsFirstParty(asHTTP(r.URL)):
+	case strings.Contains(r.Failure, "net::ERR_CERT"):
+		w.untrusted = cmp.Or(w.untrusted, boundary.Untrusted(r.URL, r.Failure))
 	case r.Failure == "net::ERR_CONNECTION_REFUSED" && models.Origin(r.URL) == models.Origin(project.BaseURL):
 		// The refusal came before any path was named, so the base URL was unreachable too.
-		w.outage.confirm(models.Errorf(models.ErrUnavailable, "the site is down: %s is unreachable (connection refused)", project.BaseURL))
+		w.outage.confirm(siteDown("%s is unreachable (connection refused)", project.BaseURL))
 	default:
 		w.outage.suspect()
 	}
@@ -84,8 +108,4 @@ func (w *watcher) awaitsOwnDocument() bool {
 			return r.Type == "Document" && r.Status == 0 && r.Failure == "" && w.job.Project.IsFirstParty(r.URL)
 		})
 	})
-}
-
-func isGatewayError(status int) bool {
-	return status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout
 }

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"sync"
 
+	"referee/referee/replay/internal/boundary"
 	"referee/referee/replay/internal/chromium"
 )
 
@@ -24,11 +25,13 @@ type Config struct {
 
 // Pool runs attempts side by side in long-lived browser processes, and replaces a process that ends or grows old.
 type Pool struct {
-	binary string
-	slots  chan struct{}
-	life   context.Context
-	end    context.CancelCauseFunc
-	living sync.WaitGroup
+	binary   string
+	identity boundary.Identity
+	logins   savedLogins
+	slots    chan struct{}
+	life     context.Context
+	end      context.CancelCauseFunc
+	living   sync.WaitGroup
 
 	mu      sync.Mutex
 	current *host
@@ -52,8 +55,12 @@ func NewPool(config Config) (*Pool, error) {
 	if err != nil {
 		return nil, err
 	}
+	identity, err := boundary.NewIdentity()
+	if err != nil {
+		return nil, err
+	}
 	slots := cmp.Or(config.Slots, min(max(3, 2*runtime.GOMAXPROCS(0)), 16))
-	p := &Pool{binary: binary, slots: make(chan struct{}, slots)}
+	p := &Pool{binary: binary, identity: identity, slots: make(chan struct{}, slots)}
 	p.life, p.end = context.WithCancelCause(context.Background())
 	p.current = p.launch()
 	return p, nil
@@ -74,7 +81,7 @@ func (p *Pool) launch() *host {
 	serving, retire := context.WithCancel(p.life)
 	h := &host{started: make(chan struct{}), retire: retire}
 	p.living.Go(func() {
-		h.browser, h.err = chromium.Launch(p.life, p.binary)
+		h.browser, h.err = chromium.Launch(p.life, p.binary, chromium.TrustKey(p.identity.Pin))
 		close(h.started)
 		if h.err != nil {
 			return

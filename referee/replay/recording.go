@@ -25,7 +25,7 @@ func (a *attempt) screenshot(ctx context.Context) []byte {
 func (a *attempt) filmStep(ctx context.Context, step models.Step) {
 	switch {
 	case !a.job.Film:
-	case len(a.frames) > 0 && (step.Action == models.ActionObserve || step.Action == models.ActionDialog):
+	case len(a.frames) > 0 && step.Action.Spec().Effect == models.EffectNone:
 		a.frames = append(a.frames, a.frames[len(a.frames)-1])
 	default:
 		a.frames = append(a.frames, a.screenshot(ctx))
@@ -53,10 +53,12 @@ func (a *attempt) filmFinalPage(ctx context.Context, last look) {
 }
 
 func (a *attempt) refused() []string {
-	if a.proxy == nil {
-		return nil
+	var refused []string
+	for _, v := range a.visitors {
+		refused = append(refused, v.proxy.Refused()...)
 	}
-	return append(a.proxy.Refused(), locked(a.watch, func() []string { return slices.Clone(a.watch.journal.refused) })...)
+	slices.Sort(refused)
+	return append(slices.Compact(refused), locked(a.watch, func() []string { return slices.Clone(a.watch.journal.refused) })...)
 }
 
 // timedRequests lists the requests so far. The status of one that the proxy refused is ours, and is left out.
@@ -67,7 +69,7 @@ func (a *attempt) timedRequests() []models.TimedRequest {
 		for _, r := range a.watch.journal.requests {
 			timed := r.TimedRequest
 			if len(refused) > 0 && (slices.Contains(refused, models.Endpoint(r.URL)) || slices.Contains(refused, models.Origin(r.URL)) && r.Type == "Document") {
-				timed.Status, timed.Failure = 0, "refused by the network boundary"
+				timed.Status, timed.Failure = 0, refusedByUs
 			}
 			if !r.isIcon() {
 				requests = append(requests, timed)
@@ -79,14 +81,18 @@ func (a *attempt) timedRequests() []models.TimedRequest {
 
 func (a *attempt) recording(result models.Attempt, began time.Time) Recording {
 	timeline := models.Timeline{Steps: a.steps, Requests: a.timedRequests()}
+	for i := range timeline.Requests {
+		timeline.Requests[i].Body = ""
+	}
 	a.watch.inspect(func() {
 		timeline.Console, timeline.Dropped = append([]models.ConsoleLine{}, a.watch.journal.console...), a.watch.journal.dropped
 	})
+	result.Message = a.secrets.Clean(result.Message)
 	for len(a.frames) < len(a.steps) {
 		a.frames = append(a.frames, nil)
 	}
 	return Recording{
-		Attempt: a.secrets.FromAttempt(result), Timeline: a.secrets.FromTimeline(timeline), Frames: a.frames, Links: a.links,
+		Attempt: result, Timeline: a.secrets.FromTimeline(timeline), Frames: a.frames, Links: a.links,
 		viewport: a.setup.Viewport, began: began,
 	}
 }

@@ -38,7 +38,7 @@ func commandFiles() []string {
 	var names []string
 	files, _ := fs.Glob(scripts, "js/*.js")
 	for _, file := range files {
-		if name := strings.TrimSuffix(path.Base(file), ".js"); !slices.Contains([]string{"quota", "tracker", "commands"}, name) {
+		if name := strings.TrimSuffix(path.Base(file), ".js"); !slices.Contains([]string{"clock", "quota", "tracker", "commands"}, name) {
 			names = append(names, name)
 		}
 	}

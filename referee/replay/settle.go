@@ -160,7 +160,7 @@ func (a *attempt) awaitNetwork(ctx context.Context) error {
 // pageWork waits for a quiet frame in the tab in use, and then asks every other frame what it has left to do.
 func (a *attempt) pageWork(ctx context.Context) (pageWork, error) {
 	top := a.watch.tab().top()
-	if a.watch.page().url == "about:blank" && len(a.watch.frames()) <= 1 {
+	if a.watch.isBlank() {
 		return pageWork{Loaded: true, LoopPeriodMS: -1}, nil
 	}
 	work, err := evaluate[pageWork](ctx, a, top, false, "__refereeTracker.quiet(200)")

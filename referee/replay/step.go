@@ -10,25 +10,25 @@ import (
 	"referee/models"
 )
 
-// doStep does one step of a list, and lets the page settle.
+// doStep does one step of a list, and lets the page settle. It returns errSkipped for an optional step with no match.
 func (a *attempt) doStep(ctx context.Context, steps []models.Step, i int) error {
 	step := steps[i]
 	a.navigationLimit = max(models.Step{Action: models.ActionGoto}.Timeout(), step.Timeout())
 	if step.Action.Navigates() {
 		a.navigationLimit = step.Timeout()
 	}
-	switch step.Action {
-	case models.ActionObserve:
-		return a.observeEarly(ctx, step)
-	case models.ActionDialog:
-		a.watch.update(func() {
-			a.watch.answer = &proto.PageHandleJavaScriptDialog{Accept: step.Accept, PromptText: step.Value}
-		})
-		return nil
+	if err := a.clearWayFor(ctx, step); err != nil {
+		return err
 	}
-	a.beginWork(step)
 	beforeSelect := i+1 < len(steps) && (steps[i+1].Action == models.ActionSelect || steps[i+1].Action == models.ActionFill)
+	if step.Action.Spec().Effect == models.EffectNone {
+		return a.act(ctx, step, beforeSelect)
+	}
+	began := time.Now()
+	a.beginWork(step)
+	a.maySkip = step.Optional && step.Selector != ""
 	err := a.act(ctx, step, beforeSelect)
+	a.maySkip = false
 	// Input may be answered by the end of its document or its tab.
 	if err != nil && !errors.Is(err, errStale) {
 		return err
@@ -36,10 +36,12 @@ func (a *attempt) doStep(ctx context.Context, steps []models.Step, i int) error 
 	if err := a.settleAfterAction(ctx); err != nil {
 		return err
 	}
-	return a.requireArrival(step)
+	a.stepTook = time.Since(began)
+	return a.requireLoaded()
 }
 
 func (a *attempt) act(ctx context.Context, step models.Step, beforeSelect bool) error {
+	//exhaustive:enforce
 	switch step.Action {
 	case models.ActionGoto:
 		return a.visit(ctx, step.URL)
@@ -75,6 +77,17 @@ func (a *attempt) act(ctx context.Context, step models.Step, beforeSelect bool) 
 		return a.resize(ctx, step)
 	case models.ActionTab:
 		return a.switchTab(ctx, step)
+	case models.ActionRequest:
+		return a.sendRequest(ctx, step)
+	case models.ActionAccount:
+		return a.becomeVisitor(ctx, step.Name)
+	case models.ActionObserve:
+		return a.observeEarly(ctx, step)
+	case models.ActionDialog:
+		a.watch.update(func() {
+			a.watch.answer = &proto.PageHandleJavaScriptDialog{Accept: step.Accept, PromptText: step.Value}
+		})
+		return nil
 	default:
 		return blocked(models.CauseUnusable, "%q is no action", step.Action)
 	}
@@ -103,7 +116,7 @@ func (a *attempt) scroll(ctx context.Context, step models.Step) error {
 
 func (a *attempt) waitFor(ctx context.Context, step models.Step) error {
 	args := arguments{HiddenToo: step.State == models.ElementAttached || step.State == models.ElementDetached}
-	if step.State != models.ElementHidden && step.State != models.ElementDetached {
+	if !step.WaitsForAbsence() {
 		_, err := persistOn[struct{}](ctx, a, step, "present", args)
 		return err
 	}
@@ -133,8 +146,9 @@ func (a *attempt) switchTab(ctx context.Context, step models.Step) error {
 	defer cancel()
 	open := 0
 	err := a.watch.await(waiting, func() bool {
-		if open = len(a.watch.tabs); step.Index < open {
-			a.watch.current = a.watch.tabs[step.Index]
+		tabs := a.watch.tabsOf(a.visitor)
+		if open = len(tabs); step.Index < open {
+			a.watch.use(tabs[step.Index])
 		}
 		return step.Index < open
 	})

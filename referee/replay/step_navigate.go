@@ -3,12 +3,12 @@ package replay
 import (
 	"context"
 	"errors"
-	"net/http"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
 	"referee/models"
+	"referee/referee/internal/arrival"
 )
 
 func (a *attempt) visit(ctx context.Context, address string) error {
@@ -54,24 +54,38 @@ func (a *attempt) navigate(ctx context.Context, command proto.Request) error {
 	return a.watch.await(ctx, func() bool { return t.strayed != "" || (t.navigations > before && t.parsed) })
 }
 
-// requireArrival blocks an attempt whose step led off the site, or to no page at all.
-func (a *attempt) requireArrival(step models.Step) error {
+// requireLoaded blocks an attempt whose step led off the site, or to no page at all.
+func (a *attempt) requireLoaded() error {
 	if strayed := locked(a.watch, func() string { return a.watch.current.strayed }); strayed != "" {
 		return offSite(strayed)
 	}
-	switch page := a.watch.page(); {
-	case page.failure != "":
+	if page := a.watch.page(); page.failure != "" {
 		return blocked(models.CauseNavigation, "%s did not load: %s", page.url, page.failure)
-	case step.Action == models.ActionGoto && !a.job.AllowClientErrors && page.status/100 == 4:
-		return blocked(models.CauseNavigation, "%s answered %d %s", page.url, page.status, http.StatusText(page.status))
-	default:
-		return nil
 	}
+	return nil
 }
 
+// requireAskedPage looks at where one of the bundle's own goto steps has landed.
+func (a *attempt) requireAskedPage(ctx context.Context, steps []models.Step, i int) error {
+	if arrival.Redirected(a.job.Project, steps[i].URL, a.watch.page().url) {
+		a.watch.outage.suspect()
+	}
+	if v := a.visitor; !v.browsing {
+		v.browsing = true
+		typesNext := i+1 < len(steps) && (steps[i+1].Action == models.ActionFill || steps[i+1].Action == models.ActionType)
+		if err := a.requireSession(ctx, steps[i].URL, typesNext); err != nil {
+			return err
+		}
+	}
+	page := a.watch.page()
+	return missed(a.job.goal().AfterGoto(page.url, page.status))
+}
+
+// requireOnSite lets a check do without a page if it has made requests, and reads nothing else.
 func (a *attempt) requireOnSite() error {
-	if a.watch.page().url == "about:blank" && len(a.watch.frames()) <= 1 {
+	blank := a.watch.isBlank()
+	if blank && (a.calls == 0 || len(a.job.Check.Observe) > len(a.early) || a.job.reads("url") || a.job.reads("title") || a.job.reads("status")) {
 		return blocked(models.CauseNavigation, "no page is open: begin with a goto step to a page of the site")
 	}
-	return a.requireArrival(models.Step{})
+	return a.requireLoaded()
 }

@@ -21,6 +21,7 @@ const maxTabs = 20
 type tab struct {
 	session chromium.Session
 	main    proto.PageFrameID
+	owner   *visitor
 	worlds  map[world]proto.RuntimeExecutionContextID
 	document
 	// parsed is set once the document is whole, and navigations counts the documents and changes of address so far.
@@ -30,6 +31,8 @@ type tab struct {
 	loading *request
 	// strayed is the address off the site that the tab was last kept from going to.
 	strayed string
+	// seeding answers its navigations with an empty page, to put an account's storage in place.
+	seeding bool
 }
 
 // document describes what a tab shows.
@@ -54,17 +57,17 @@ type frame struct {
 
 func (t *tab) top() frame { return frame{t, t.main} }
 
-func (w *watcher) tabOpened(session chromium.Session, target chromium.Target) {
+func (w *watcher) tabOpened(owner *visitor, session chromium.Session, target chromium.Target) {
 	opened := &tab{
-		session: session, main: proto.PageFrameID(target.ID), worlds: map[world]proto.RuntimeExecutionContextID{},
+		session: session, owner: owner, main: proto.PageFrameID(target.ID), worlds: map[world]proto.RuntimeExecutionContextID{},
 		document: document{url: "about:blank"},
 	}
-	session.Post(w.tabCommands(w.current != nil)...)
-	if w.current != nil {
+	session.Post(w.tabCommands(owner.current != nil)...)
+	if owner.current != nil {
 		w.traffic.expect(string(opened.main), navigationPatience)
 	}
 	w.tabs = append(w.tabs, opened)
-	w.current = cmp.Or(w.current, opened)
+	owner.current = cmp.Or(owner.current, opened)
 	if len(w.tabs) > maxTabs {
 		w.abort(blocked(models.CauseUnsettled, "the page never settled: it opened more than %d tabs", maxTabs))
 	}
@@ -78,12 +81,20 @@ func (w *watcher) tabClosed(session proto.TargetSessionID) {
 	}
 	w.traffic.met(string(closed.main))
 	w.tabs = slices.DeleteFunc(w.tabs, func(t *tab) bool { return t == closed })
-	switch {
-	case len(w.tabs) == 0:
+	switch left := w.tabsOf(closed.owner); {
+	case len(left) == 0:
 		w.abort(blocked(models.CauseNavigation, "the page closed its only tab"))
 	case w.current == closed:
-		w.current = w.tabs[0]
+		w.use(left[0])
+	case closed.owner.current == closed:
+		closed.owner.current = left[0]
 	}
+}
+
+func (w *watcher) use(t *tab) { w.current, t.owner.current = t, t }
+
+func (w *watcher) tabsOf(owner *visitor) []*tab {
+	return slices.DeleteFunc(slices.Clone(w.tabs), func(t *tab) bool { return t.owner != owner })
 }
 
 func (w *watcher) tabOf(session proto.TargetSessionID) *tab {
@@ -106,6 +117,19 @@ func (w *watcher) page() document {
 	})
 }
 
+// isBlank reports whether the visitor has yet to open a page. A blank popup that a page writes into is one.
+func (w *watcher) isBlank() bool {
+	return locked(w, func() bool {
+		t := w.current
+		return (t.url == "about:blank" && len(w.tabsOf(t.owner)) == 1) || strings.HasSuffix(t.url, seedPath)
+	})
+}
+
+// worldOf tells the document that a frame shows from those before and after it.
+func (w *watcher) worldOf(in frame) proto.RuntimeExecutionContextID {
+	return locked(w, func() proto.RuntimeExecutionContextID { return in.tab.worlds[world{in.id, true}] })
+}
+
 // frames lists every frame of every tab that runs scripts.
 func (w *watcher) frames() []frame {
 	return locked(w, func() (frames []frame) {
@@ -125,7 +149,6 @@ type frameEvent struct {
 	URL     string            `json:"url"`
 	// Disposition says in which tab a navigation is to happen.
 	Disposition  string  `json:"disposition"`
-	Filename     string  `json:"suggestedFilename"`
 	Reason       string  `json:"reason"`
 	DelaySeconds float64 `json:"delay"`
 }
@@ -150,6 +173,13 @@ func (w *watcher) tabEvent(t *tab, method string, params json.RawMessage) {
 		decode(params, func(drag proto.InputDragIntercepted) { w.drag = drag.Data })
 	case "Page.fileChooserOpened":
 		decode(params, func(chooser proto.PageFileChooserOpened) { w.chooser = &chooser })
+	case "Page.downloadWillBegin":
+		decode(params, func(event frameEvent) { w.traffic.met(string(event.FrameID)) })
+		decode(params, w.downloadBegan)
+	case "Page.downloadProgress":
+		decode(params, w.downloadProgressed)
+	case "Runtime.bindingCalled":
+		decode(params, func(call proto.RuntimeBindingCalled) { w.glimpsed(t, call) })
 	case "Inspector.targetCrashed":
 		w.abort(failed(models.CauseBrowser, "the browser's page process crashed"))
 	default:
@@ -160,6 +190,7 @@ func (w *watcher) tabEvent(t *tab, method string, params json.RawMessage) {
 func (w *watcher) frameEvent(t *tab, method string, event frameEvent) {
 	switch method {
 	case "Page.frameRequestedNavigation":
+		w.formSent = strings.HasPrefix(event.Reason, "formSubmission")
 		// The request itself comes a moment later, from another process.
 		if event.Disposition == "currentTab" && models.Origin(event.URL) != "" {
 			w.traffic.expect(string(event.FrameID), navigationPatience)
@@ -175,6 +206,7 @@ func (w *watcher) frameEvent(t *tab, method string, event frameEvent) {
 		w.traffic.met(string(event.FrameID))
 		if event.FrameID == t.main {
 			t.url = event.URL
+			w.passThrough(t, event.URL)
 			t.navigations++
 		}
 	case "Page.frameStoppedLoading":
@@ -185,9 +217,6 @@ func (w *watcher) frameEvent(t *tab, method string, event frameEvent) {
 	case "Page.frameDetached":
 		w.traffic.met(string(event.FrameID))
 		w.traffic.abandon(func(r *request) bool { return r.frame == event.FrameID })
-	case "Page.downloadWillBegin":
-		w.traffic.met(string(event.FrameID))
-		w.log("download", event.Filename, source{URL: event.URL})
 	}
 }
 
@@ -245,6 +274,9 @@ func (w *watcher) dialogOpening(t *tab, dialog proto.PageJavascriptDialogOpening
 	}
 	answer.PromptText = cmp.Or(answer.PromptText, dialog.DefaultPrompt)
 	t.session.Post(answer)
+	if len(w.journal.dialogs) < maxSignals {
+		w.journal.dialogs = append(w.journal.dialogs, models.Dialog{Type: string(dialog.Type), Message: clip(dialog.Message)})
+	}
 	outcome := "dismissed"
 	if answer.Accept {
 		outcome = "accepted"

@@ -35,6 +35,16 @@ type request struct {
 	awaited bool
 	// overdue is set if settling gave up on it.
 	overdue bool
+	// writes is set for a form, and for any request whose method may change the site's data.
+	writes  bool
+	hasBody bool
+}
+
+func (r *request) gotNoAnswer() bool { return r.Status == 0 && isFailure(r.Failure) }
+
+// isFailure leaves out what the page has cancelled, and what we have refused.
+func isFailure(failure string) bool {
+	return failure != "" && failure != aborted && failure != refusedByUs
 }
 
 // The browser asks for the icon by itself, so it is no work of the page and no fault of it.
@@ -68,6 +78,9 @@ type traffic struct {
 	expected map[string]time.Time
 	step     int
 	byAction bool
+	// socketWrittenAt is when a step last wrote to a WebSocket, and socketWrittenIn is that step.
+	socketWrittenAt time.Time
+	socketWrittenIn int
 	// activity grows with every change to the awaited work.
 	activity int
 }
@@ -145,6 +158,7 @@ func (t *traffic) messageSent(socket string) {
 	messages := t.seriesOf(socket)
 	if t.counts(messages) {
 		t.expect(socket, replyPatience)
+		t.socketWrittenAt, t.socketWrittenIn = time.Now(), t.step
 	}
 	messages.done++
 }
@@ -161,13 +175,18 @@ func (t *traffic) met(key string) {
 	}
 }
 
-// ignores holds each pattern against the URL from its scheme, its host and its path on, with and without its query.
-func (t *traffic) ignores(address string) bool {
+func (t *traffic) ignores(address string) bool { return matchesURL(t.ignored, address) }
+
+// matchesURL holds each pattern against the URL from its scheme, its host and its path on, with and without its query.
+func matchesURL(patterns []string, address string) bool {
+	if len(patterns) == 0 || address == "" {
+		return false
+	}
 	_, fromHost, _ := strings.Cut(address, "://")
 	_, path, _ := strings.Cut(fromHost, "/")
 	for _, form := range []string{address, fromHost, "/" + path} {
 		bare, _, _ := strings.Cut(form, "?")
-		for _, pattern := range t.ignored {
+		for _, pattern := range patterns {
 			if models.Match(pattern, form) || models.Match(pattern, bare) {
 				return true
 			}
@@ -245,6 +264,8 @@ func (t *traffic) giveUp(reading []string) {
 // background describes the network work that goes on, but that settling does not wait for.
 type background struct {
 	streaming bool
+	// socketWritten is set if this step, or one just before it, has written to a WebSocket.
+	socketWritten bool
 	// inFlight is set while a poll is waiting for its answer, and until the page has had time to plan the next one.
 	inFlight bool
 	// repeating is set if a request has come several times in this step, and byAction if no page load began that.
@@ -252,6 +273,7 @@ type background struct {
 }
 
 func (t *traffic) background() (b background) {
+	b.socketWritten = !t.socketWrittenAt.IsZero() && (t.socketWrittenIn == t.step || time.Since(t.socketWrittenAt) < watchSocketFailure)
 	for _, r := range t.open {
 		b.streaming = b.streaming || (r.isStream() && !t.ignores(r.URL))
 		b.inFlight = b.inFlight || (r.series != nil && r.series.poll && !r.series.endless && r.Status == 0)

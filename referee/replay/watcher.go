@@ -11,6 +11,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"referee/models"
+	"referee/referee/replay/internal/boundary"
 	"referee/referee/replay/internal/chromium"
 	"referee/referee/replay/internal/secrets"
 )
@@ -18,11 +19,12 @@ import (
 // watcher follows a context through its events, and answers those that cannot wait: new tabs, dialogs, paused requests.
 type watcher struct {
 	job     Job
-	account models.Account
 	secrets *secrets.Set
 	abort   context.CancelCauseFunc
 	changed chan struct{}
 	outage  *outageWatch
+	// scripts are what each new document runs in our world, and clock what it runs in its own, if anything.
+	scripts, clock string
 
 	mu      sync.Mutex
 	setup   models.Setup
@@ -38,13 +40,18 @@ type watcher struct {
 	drag   *proto.InputDragData
 	// chooser is the file chooser that the page last opened, while the tab intercepts them.
 	chooser *proto.PageFileChooserOpened
-	// seeding answers every navigation with an empty page, to put an account's storage in place.
-	seeding bool
+	// via has the pages that the step has passed through, and formSent is set until a form's request has come.
+	via      []string
+	formSent bool
+	glimpses glimpses
+	// untrusted is set if the browser itself has refused a first-party certificate.
+	untrusted *boundary.AccessError
 }
 
-func newWatcher(job Job, setup models.Setup, account models.Account, known *secrets.Set) *watcher {
+func newWatcher(job Job, setup models.Setup, known *secrets.Set) *watcher {
 	return &watcher{
-		job: job, setup: setup, account: account, secrets: known, began: time.Now(), changed: make(chan struct{}, 1),
+		job: job, setup: setup, secrets: known, began: time.Now(), changed: make(chan struct{}, 1),
+		scripts: commandScript + watchScript(job), clock: clockScript(setup.Time), glimpses: glimpses{appeared: map[string]bool{}},
 		workers: map[proto.TargetSessionID]chromium.Session{}, traffic: newTraffic(job.Project.IgnoreRequests),
 	}
 }
@@ -83,9 +90,15 @@ func locked[T any](w *watcher, read func() T) T {
 	return read()
 }
 
-// startRecording forgets what the login did.
-func (w *watcher) startRecording() {
-	w.update(func() { w.began, w.journal = time.Now(), journal{} })
+func (w *watcher) startRecording() { w.update(func() { w.began = time.Now() }) }
+
+// unrecorded has the journal forget all that happens until resume is called, as it must a login.
+func (w *watcher) unrecorded() (resume func()) {
+	var kept journal
+	w.update(func() { kept, w.journal = w.journal, journal{} })
+	return func() {
+		w.update(func() { w.journal, w.via, w.glimpses = kept, nil, glimpses{appeared: map[string]bool{}} })
+	}
 }
 
 func (w *watcher) noteStep(step int) { w.update(func() { w.step = step }) }
@@ -94,12 +107,11 @@ func (w *watcher) elapsedMS() float64 { return locked(w, w.nowMS) }
 
 func (w *watcher) nowMS() float64 { return float64(time.Since(w.began).Microseconds()) / 1000 }
 
-// Attached implements chromium.Listener.
-func (w *watcher) Attached(session chromium.Session, target chromium.Target) {
+func (w *watcher) attached(owner *visitor, session chromium.Session, target chromium.Target) {
 	w.update(func() {
 		switch {
 		case target.Type == "page":
-			w.tabOpened(session, target)
+			w.tabOpened(owner, session, target)
 		case strings.HasSuffix(target.Type, "worker"):
 			w.workers[session.GetSessionID()] = session
 			session.Post(w.workerCommands(target)...)

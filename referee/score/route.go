@@ -8,6 +8,8 @@ type Facts struct {
 	Score      models.Score
 	Thresholds models.Thresholds
 	Doubts     Doubts
+	// UsedValue means that the failures come of a text that the site had been sent before.
+	UsedValue bool
 	// Suppressed is the reason, if any, for which earlier decisions reject the finding.
 	Suppressed models.Reason
 	// Brake is the reason, if any, for which the finding may not be filed automatically.
@@ -33,6 +35,8 @@ func Route(f Facts) (models.Route, models.Reason) {
 		return models.RouteRejected, models.ReasonNotReproduced
 	case outcome == models.OutcomeBlocked:
 		return models.RouteSuspect, models.ReasonBlocked
+	case f.UsedValue:
+		return models.RouteSuspect, models.ReasonState
 	case !passed && agent:
 		return models.RouteSuspect, models.ReasonAnotherLook
 	case !passed:

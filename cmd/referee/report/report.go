@@ -23,12 +23,12 @@ type Result struct {
 
 // Stands reports whether a finding should fail a build: it is not rejected, and passed the bar or is critical.
 func Stands(v models.Verdict) bool {
-	return v.Route != models.RouteRejected && (v.Critical || judge.PassedBar(v))
+	return v.Route != models.RouteRejected && v.Reason != models.ReasonState && (v.Critical || judge.PassedBar(v))
 }
 
 // Undecided reports whether the replays could not tell if a finding is real.
 func Undecided(v models.Verdict) bool {
-	return v.Reason == models.ReasonBlocked || v.Reason == models.ReasonError
+	return v.Reason == models.ReasonBlocked || v.Reason == models.ReasonError || v.Reason == models.ReasonState
 }
 
 // JSON writes a verdict, or a finding with its verdict, on one line.

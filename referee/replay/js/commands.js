@@ -5,21 +5,29 @@ let entered = null;
 
 const commands = {
   ...inputCommands,
+  ...overlayCommands,
+  ...storageCommands,
+  ...watchCommands,
   pointThrough: (_, { point }) => pointThrough(entered, point),
   present: (parts, { hiddenToo }) => void some(parts, hiddenToo ? anyElement : isVisible),
   observe,
   links,
   brokenImages: (_, { failed = [] }) => brokenImages(failed),
   outline: (_, { offending = {} }) => outline(offending),
-  about: () => ({ title: document.title.toWellFormed(), busy: looksBusy() }),
-  storedItems: () => JSON.stringify([{ ...localStorage }, { ...sessionStorage }]),
-  store: (_, { storage }) => storage.localStorage.forEach(({ name, value }) => localStorage.setItem(name, value)),
+  about() {
+    glance();
+    return { title: document.title.toWellFormed(), busy: looksBusy(), landmarks: landmarks() };
+  },
+  takesFixedValues: parts => is(controlOf(only(parts)), 'select, [role=combobox], input:not([type=text], [type=email], [type=search], [type=url], [type=tel], [type=number])[type]'),
 };
 
 globalThis.referee = {
   async run(command, parts, args) {
     try {
-      return { value: await commands[command](parts ?? [], args) };
+      lastMatches = [];
+      const value = commands[command](parts ?? [], args);
+      const found = parts?.length ? placeOf(lastMatches) : '';
+      return { value: await value, found };
     } catch (thrown) {
       if (thrown instanceof Obstacle) return { obstacle: { cause: thrown.cause, message: thrown.message.toWellFormed() } };
       if (!(thrown instanceof FrameCrossing)) throw thrown;
@@ -27,6 +35,7 @@ globalThis.referee = {
       return { rest: thrown.rest };
     }
   },
+  watchDocument,
   // A lazy iframe loads only once it is near the viewport.
   entered() {
     if (entered.loading === 'lazy') entered.scrollIntoView({ block: 'nearest', behavior: 'instant' });

@@ -2,6 +2,7 @@ package boundary
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
@@ -9,66 +10,63 @@ import (
 	"net"
 	"net/http"
 	"net/http/httputil"
-	"net/netip"
-	"slices"
+	"net/url"
 	"strings"
-	"sync"
-	"syscall"
 	"time"
 )
 
-const (
-	dialPatience = 10 * time.Second
-	maxRefusals  = 100
-)
-
-var errRefused = errors.New("refused by the network boundary")
-
-// Proxy carries one attempt's traffic to hosts that are not the site's own.
+// Proxy carries one browser context's traffic to its network. Where the policy has it relay the site's own, it ends
+// the browser's TLS itself, and so reaches every request: those of workers, downloads and WebSocket handshakes too.
 type Proxy struct {
+	*Network
 	// Address is the host:port that the proxy listens on.
 	Address string
 
-	policy    Policy
-	server    *http.Server
-	transport *http.Transport
-	end       context.CancelFunc
-
-	mu      sync.Mutex
-	refused []string
+	server  *http.Server
+	relayed *handover
+	tls     *tls.Config
+	life    context.Context
+	end     context.CancelFunc
 }
 
+// siteConnection is a tunnel of the browser to a first-party origin.
+type siteConnection struct {
+	net.Conn
+	origin *url.URL
+}
+
+type originKey struct{}
+
 // Open starts a proxy on a free loopback port.
-func Open(policy Policy) (*Proxy, error) {
+func Open(policy Policy, identity Identity) (*Proxy, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, fmt.Errorf("open the network boundary: %w", err)
 	}
-	life, end := context.WithCancel(context.Background())
-	p := &Proxy{Address: listener.Addr().String(), policy: policy, end: end}
-	p.transport = &http.Transport{DialContext: p.dial, DisableCompression: true}
+	p := &Proxy{Network: NewNetwork(policy), Address: listener.Addr().String()}
+	p.life, p.end = context.WithCancel(context.Background())
+	p.relayed = &handover{Listener: listener, connections: make(chan net.Conn), life: p.life}
+	p.tls = &tls.Config{Certificates: []tls.Certificate{identity.certificate}, NextProtos: []string{"h2", "http/1.1"}}
 	silent := log.New(io.Discard, "", 0)
 	forward := &httputil.ReverseProxy{
-		// The proxy would otherwise drop the query parameters that Go cannot parse.
-		Rewrite:       func(request *httputil.ProxyRequest) { request.Out.URL.RawQuery = request.In.URL.RawQuery },
-		Transport:     p.transport,
-		FlushInterval: -1,
-		ErrorLog:      silent,
-		ErrorHandler:  func(w http.ResponseWriter, _ *http.Request, err error) { fail(w, err) },
+		Rewrite: rewrite, Transport: p.Network, FlushInterval: -1, ErrorLog: silent,
+		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, err error) { fail(w, err) },
 	}
 	p.server = &http.Server{
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 			if request.Method == http.MethodConnect {
-				p.tunnel(life, w, request.Host)
-			} else {
-				forward.ServeHTTP(w, request)
+				p.tunnel(w, strings.ToLower(request.Host))
+				return
 			}
+			// An answer with no type must not be given one.
+			w.Header()["Content-Type"] = nil
+			forward.ServeHTTP(w, request)
 		}),
-		BaseContext:       func(net.Listener) context.Context { return life },
-		ReadHeaderTimeout: time.Minute,
-		ErrorLog:          silent,
+		BaseContext: func(net.Listener) context.Context { return p.life }, ConnContext: withOrigin,
+		ReadHeaderTimeout: time.Minute, ErrorLog: silent,
 	}
 	go func() { _ = p.server.Serve(listener) }()
+	go func() { _ = p.server.Serve(p.relayed) }()
 	return p, nil
 }
 
@@ -76,76 +74,81 @@ func Open(policy Policy) (*Proxy, error) {
 func (p *Proxy) Close() {
 	p.end()
 	_ = p.server.Close()
-	p.transport.CloseIdleConnections()
+	p.Network.Close()
 }
 
-// Refused lists each host:port that was refused, in order.
-func (p *Proxy) Refused() []string {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return slices.Sorted(slices.Values(p.refused))
+func withOrigin(ctx context.Context, connection net.Conn) context.Context {
+	if secure, is := connection.(*tls.Conn); is {
+		connection = secure.NetConn()
+	}
+	if site, is := connection.(siteConnection); is {
+		return context.WithValue(ctx, originKey{}, site.origin)
+	}
+	return ctx
 }
 
-func (p *Proxy) dial(ctx context.Context, network, endpoint string) (net.Conn, error) {
-	endpoint = strings.ToLower(endpoint)
-	if p.policy.CutOff != nil && p.policy.CutOff("http://"+endpoint) {
-		return nil, p.refuse(endpoint)
+func rewrite(request *httputil.ProxyRequest) {
+	// The proxy would otherwise drop the query parameters that Go cannot parse.
+	request.Out.URL.RawQuery = request.In.URL.RawQuery
+	if origin, relayed := request.In.Context().Value(originKey{}).(*url.URL); relayed {
+		request.Out.URL.Scheme, request.Out.URL.Host = origin.Scheme, origin.Host
 	}
-	dialer := net.Dialer{Timeout: dialPatience}
-	if !p.policy.lists(endpoint) {
-		// This runs after the name has been resolved, so no answer from DNS can lead past it.
-		dialer.Control = func(_, resolved string, _ syscall.RawConn) error {
-			if address, err := netip.ParseAddrPort(resolved); err != nil || !isPublic(address.Addr()) {
-				return errRefused
-			}
-			return nil
-		}
-	}
-	connection, err := dialer.DialContext(ctx, network, asBrowsersResolve(endpoint))
-	if errors.Is(err, errRefused) {
-		return nil, p.refuse(endpoint)
-	}
-	return connection, err
 }
 
-// asBrowsersResolve maps every name under localhost to loopback, which system resolvers may not do.
-func asBrowsersResolve(endpoint string) string {
-	if host, port, _ := net.SplitHostPort(endpoint); strings.HasSuffix(host, ".localhost") {
-		return net.JoinHostPort("localhost", port)
+func (p *Proxy) tunnel(w http.ResponseWriter, endpoint string) {
+	if origin := p.policy.originAt(endpoint); origin != "" {
+		p.relay(w, origin)
+		return
 	}
-	return endpoint
-}
-
-func (p *Proxy) refuse(endpoint string) error {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if len(p.refused) < maxRefusals && !slices.Contains(p.refused, endpoint) {
-		p.refused = append(p.refused, endpoint)
-	}
-	return errRefused
-}
-
-func (p *Proxy) tunnel(life context.Context, w http.ResponseWriter, endpoint string) {
-	upstream, err := p.dial(life, "tcp", endpoint)
+	upstream, err := p.dial(p.life, "tcp", endpoint)
 	if err != nil {
 		fail(w, err)
 		return
 	}
 	defer upstream.Close()
-	browser, buffered, err := http.NewResponseController(w).Hijack()
+	browser, err := establish(w)
 	if err != nil {
 		return
 	}
 	defer browser.Close()
-	defer context.AfterFunc(life, func() { upstream.Close() })()
-	if _, err := io.WriteString(browser, "HTTP/1.1 200 Connection established\r\n\r\n"); err != nil {
-		return
-	}
+	defer context.AfterFunc(p.life, func() { upstream.Close() })()
 	go func() {
-		_, _ = io.Copy(upstream, buffered)
+		_, _ = io.Copy(upstream, browser)
 		upstream.Close()
 	}()
 	_, _ = io.Copy(browser, upstream)
+}
+
+// relay has our own server answer inside a tunnel.
+func (p *Proxy) relay(w http.ResponseWriter, origin string) {
+	browser, err := establish(w)
+	if err != nil {
+		return
+	}
+	// An origin is a valid URL.
+	address, _ := url.Parse(origin)
+	browser = siteConnection{browser, address}
+	if address.Scheme == "https" {
+		browser = tls.Server(browser, p.tls)
+	}
+	select {
+	case p.relayed.connections <- browser:
+	case <-p.life.Done():
+		browser.Close()
+	}
+}
+
+// establish agrees to a tunnel. The browser sends nothing until then, so no byte is left in the server's buffer.
+func establish(w http.ResponseWriter) (net.Conn, error) {
+	browser, _, err := http.NewResponseController(w).Hijack()
+	if err != nil {
+		return nil, err
+	}
+	if _, err := io.WriteString(browser, "HTTP/1.1 200 Connection established\r\n\r\n"); err != nil {
+		browser.Close()
+		return nil, err
+	}
+	return browser, nil
 }
 
 // fail cuts the connection to a host that is down, since a 502 from us would pass for a server error of the site.
@@ -154,4 +157,20 @@ func fail(w http.ResponseWriter, err error) {
 		panic(http.ErrAbortHandler)
 	}
 	http.Error(w, errRefused.Error(), http.StatusForbidden)
+}
+
+// handover is a listener for the connections that another one has accepted.
+type handover struct {
+	net.Listener
+	connections chan net.Conn
+	life        context.Context
+}
+
+func (h *handover) Accept() (net.Conn, error) {
+	select {
+	case connection := <-h.connections:
+		return connection, nil
+	case <-h.life.Done():
+		return nil, net.ErrClosed
+	}
 }

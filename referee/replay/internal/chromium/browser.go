@@ -42,8 +42,8 @@ type Browser struct {
 }
 
 // Launch starts the browser and waits until it answers.
-func Launch(ctx context.Context, binary string) (*Browser, error) {
-	started, err := startProcess(binary)
+func Launch(ctx context.Context, binary string, moreFlags ...string) (*Browser, error) {
+	started, err := startProcess(binary, moreFlags)
 	if err != nil {
 		return nil, err
 	}

@@ -4,8 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"os"
+	"path/filepath"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"referee/models"
 )
 
 // Target is a tab or a worker.
@@ -51,6 +55,17 @@ func (b *Browser) NewContext(ctx context.Context, proxy, bypass string, listener
 	return c, nil
 }
 
+// AllowDownloads has files written, under names of the browser's making, to a folder that goes with the context.
+func (c *Context) AllowDownloads() {
+	c.browser.root(c.browser.life).Post(proto.BrowserSetDownloadBehavior{
+		Behavior: proto.BrowserSetDownloadBehaviorBehaviorAllowAndName, BrowserContextID: c.id, DownloadPath: c.downloads(),
+	})
+}
+
+func (c *Context) downloads() string {
+	return filepath.Join(c.browser.process.folder, "downloads-"+string(c.id))
+}
+
 // OpenTab opens an empty tab. The listener is told of it.
 func (c *Context) OpenTab(ctx context.Context, width, height int) error {
 	_, err := proto.TargetCreateTarget{URL: "about:blank", BrowserContextID: c.id, Width: &width, Height: &height}.Call(c.browser.root(ctx))
@@ -62,15 +77,9 @@ func (c *Context) SetCookies(ctx context.Context, cookies []*proto.NetworkCookie
 	return proto.StorageSetCookies{Cookies: cookies, BrowserContextID: c.id}.Call(c.browser.root(ctx))
 }
 
-// Cookie is the part of a cookie that matters here. rod's own type is older than the browser's.
-type Cookie struct {
-	Value    string `json:"value"`
-	HTTPOnly bool   `json:"httpOnly"`
-}
-
-// Cookies lists the cookies of the context.
-func (c *Context) Cookies(ctx context.Context) ([]Cookie, error) {
-	reply, err := Ask[struct{ Cookies []Cookie }](c.browser.root(ctx), proto.StorageGetCookies{BrowserContextID: c.id})
+// Cookies lists the cookies of the context. rod's own type is older than the browser's.
+func (c *Context) Cookies(ctx context.Context) ([]models.Cookie, error) {
+	reply, err := Ask[struct{ Cookies []models.Cookie }](c.browser.root(ctx), proto.StorageGetCookies{BrowserContextID: c.id})
 	return reply.Cookies, err
 }
 
@@ -87,4 +96,6 @@ func (c *Context) Close() {
 	if err := (proto.TargetDisposeBrowserContext{BrowserContextID: c.id}).Call(b.root(ctx)); err != nil {
 		b.Close()
 	}
+	// What is left goes with the browser's folder.
+	_ = os.RemoveAll(c.downloads())
 }

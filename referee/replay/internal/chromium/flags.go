@@ -52,6 +52,9 @@ func flags(folder string, root bool) []string {
 	return list
 }
 
+// TrustKey is the flag with which the browser accepts any certificate that has the key of this hash.
+func TrustKey(pin string) string { return "--ignore-certificate-errors-spki-list=" + pin }
+
 // roomySharedMemory is false in a container with its default of 64 MB, where pages would crash. Files serve instead, more slowly.
 func roomySharedMemory() bool {
 	var stats syscall.Statfs_t

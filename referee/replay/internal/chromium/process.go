@@ -22,15 +22,16 @@ type process struct {
 	pipe   *pipe
 	output *lastLine
 	pid    int
+	folder string
 	stop   func()
 }
 
-func startProcess(binary string) (*process, error) {
+func startProcess(binary string, moreFlags []string) (*process, error) {
 	folder, err := os.MkdirTemp("", "referee-browser-")
 	if err != nil {
 		return nil, fmt.Errorf("make a folder for the browser: %w", err)
 	}
-	started, err := startIn(folder, binary)
+	started, err := startIn(folder, binary, moreFlags)
 	if err != nil {
 		_ = os.RemoveAll(folder)
 		return nil, fmt.Errorf("start %s: %w", binary, err)
@@ -38,7 +39,7 @@ func startProcess(binary string) (*process, error) {
 	return started, nil
 }
 
-func startIn(folder, binary string) (*process, error) {
+func startIn(folder, binary string, moreFlags []string) (*process, error) {
 	browserIn, commands, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -52,7 +53,7 @@ func startIn(folder, binary string) (*process, error) {
 	defer browserOut.Close()
 
 	output := &lastLine{}
-	browser := exec.Command(binary, flags(folder, os.Geteuid() == 0)...)
+	browser := exec.Command(binary, append(flags(folder, os.Geteuid() == 0), moreFlags...)...)
 	browser.Env = environment(folder)
 	browser.ExtraFiles = []*os.File{browserIn, browserOut}
 	browser.Stderr = output
@@ -79,7 +80,7 @@ func startIn(folder, binary string) (*process, error) {
 		return nil, err
 	}
 	connection := &pipe{from: bufio.NewReaderSize(replies, 64<<10), to: commands}
-	return &process{pipe: connection, output: output, pid: browser.Process.Pid, stop: stop}, nil
+	return &process{pipe: connection, output: output, pid: browser.Process.Pid, folder: folder, stop: stop}, nil
 }
 
 func startJanitor(group int, folder string) (dismiss func(), err error) {

@@ -15,20 +15,39 @@ func (s *Set) FromAttempt(attempt models.Attempt) models.Attempt {
 		s.clean(&attempt.Signals[i].Text, &attempt.Signals[i].URL)
 	}
 	for i := range attempt.Requests {
-		s.clean(&attempt.Requests[i].URL)
+		attempt.Requests[i].Body = jsonField.ReplaceAllString(attempt.Requests[i].Body, "${1}"+Mask)
+		s.clean(&attempt.Requests[i].URL, &attempt.Requests[i].Body)
 	}
-	for i := range attempt.OpenRequests {
-		s.clean(&attempt.OpenRequests[i])
-	}
-	for name, value := range attempt.Observed {
-		value.Texts = slices.Clone(value.Texts)
-		s.clean(&value.Text)
-		for i := range value.Texts {
-			s.clean(&value.Texts[i])
-		}
-		attempt.Observed[name] = value
-	}
+	s.cleanAll(attempt.OpenRequests)
+	attempt.Observed = attempt.Observed.Rewritten(s.Clean)
+	s.cleanHappenings(&attempt.Happenings)
+	s.cleanTrail(&attempt.Trail)
 	return attempt
+}
+
+func (s *Set) cleanHappenings(happened *models.Happenings) {
+	for i := range happened.Dialogs {
+		s.clean(&happened.Dialogs[i].Message)
+	}
+	for i := range happened.Downloads {
+		s.clean(&happened.Downloads[i].Name)
+	}
+	s.cleanAll(happened.Notices)
+}
+
+func (s *Set) cleanTrail(trail *models.Trail) {
+	s.clean(&trail.Title)
+	s.cleanAll(trail.Landmarks)
+	for i := range trail.Steps {
+		s.clean(&trail.Steps[i].From, &trail.Steps[i].To)
+		s.cleanAll(trail.Steps[i].Via)
+	}
+	for i := range trail.Failures {
+		s.clean(&trail.Failures[i].URL)
+	}
+	for i := range trail.Writes {
+		s.clean(&trail.Writes[i].URL)
+	}
 }
 
 // FromTimeline removes secrets from a timeline, in place.
@@ -45,11 +64,22 @@ func (s *Set) FromTimeline(timeline models.Timeline) models.Timeline {
 	return timeline
 }
 
-// clean also replaces NUL, which a page can produce and PostgreSQL cannot store.
+// Clean is Remove, and also replaces NUL, which a page can produce and PostgreSQL cannot store.
+func (s *Set) Clean(text string) string {
+	if text == "" {
+		return ""
+	}
+	return strings.ReplaceAll(s.Remove(text), "\x00", "\uFFFD")
+}
+
 func (s *Set) clean(texts ...*string) {
 	for _, text := range texts {
-		if *text != "" {
-			*text = strings.ReplaceAll(s.Remove(*text), "\x00", "\uFFFD")
-		}
+		*text = s.Clean(*text)
+	}
+}
+
+func (s *Set) cleanAll(texts []string) {
+	for i := range texts {
+		s.clean(&texts[i])
 	}
 }

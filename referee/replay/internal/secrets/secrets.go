@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/base64"
 	"encoding/json"
+	"fmt"
 	"net/url"
 	"regexp"
 	"slices"
@@ -28,6 +29,9 @@ const (
 
 var (
 	secretName = regexp.MustCompile(`(?i)pass|pwd|secret|token|otp|pin\b|key|code|auth|session`)
+	tokenName  = regexp.MustCompile(`(?i)(password|secret|token|api_?key|jwt|session_?id)$`)
+	likeToken  = regexp.MustCompile(`^[\w.+/=~-]{32,}$`)
+	jsonField  = regexp.MustCompile(`(?i)("[\w.-]*(?:password|secret|token|api_?key|jwt|session_?id)"\s*:\s*")(?:[^"\\]|\\.)+`)
 	parameter  = regexp.MustCompile(`(?i)([?&#;][\w.-]*(?:password|passwd|pwd|secret|token|api_?key|signature|session_?id)=)[^&#\s"']+`)
 	userinfo   = regexp.MustCompile(`(://[^/\s:@]+:)[^/\s@]+@`)
 )
@@ -40,26 +44,49 @@ type Set struct {
 	replacer *strings.Replacer
 }
 
-// Of returns the secrets that an account brings. More are added as the attempt meets them.
-func Of(account models.Account) *Set {
-	s := &Set{signedIn: len(account.Login)+len(account.StorageState.Cookies) > 0}
-	for _, step := range account.Login {
-		if secretName.MatchString(step.Selector) {
-			s.AddPassword(step.Value)
-		}
+// Of returns the secrets with which a project reaches its site. More are added as the attempt meets them.
+func Of(project models.Project) *Set {
+	s := &Set{}
+	s.addGate(project.Headers, project.BasicAuth)
+	if proxy, err := url.Parse(project.Proxy.URL); err == nil {
+		password, _ := proxy.User.Password()
+		s.addGate(nil, models.BasicAuth{Username: proxy.User.Username(), Password: password})
 	}
-	for name, value := range account.Headers {
+	return s
+}
+
+func (s *Set) addGate(headers map[string]string, auth models.BasicAuth) {
+	for name, value := range headers {
 		if secretName.MatchString(name) || len(value) >= shortestToken {
 			s.AddHeader(value)
 		}
 	}
-	if auth := account.BasicAuth; auth.Password != "" {
+	if auth.Password != "" {
 		s.AddPassword(auth.Password)
 		s.AddPassword(base64.StdEncoding.EncodeToString([]byte(auth.Username + ":" + auth.Password)))
 	}
-	for _, cookie := range account.StorageState.Cookies {
-		s.add(cookie.Value, shortestToken)
+}
+
+// AddHeaders adds those of a step's headers that are secrets by their name.
+func (s *Set) AddHeaders(headers map[string]string) {
+	for name, value := range headers {
+		if secretName.MatchString(name) {
+			s.AddHeader(value)
+		}
 	}
+}
+
+// AddAccount adds the secrets that an account brings.
+func (s *Set) AddAccount(account models.Account) {
+	s.signedIn = s.signedIn || len(account.Login)+len(account.StorageState.Cookies) > 0
+	for _, step := range account.Login {
+		if secretName.MatchString(step.Selector) {
+			s.AddPassword(step.Value)
+		}
+		s.addTokensIn(step.Body)
+	}
+	s.addGate(account.Headers, account.BasicAuth)
+	s.AddSession(account.StorageState)
 	for _, origin := range account.StorageState.Origins {
 		for _, item := range origin.LocalStorage {
 			if secretName.MatchString(item.Name) || len(item.Value) >= shortestAnonymousToken {
@@ -67,7 +94,46 @@ func Of(account models.Account) *Set {
 			}
 		}
 	}
-	return s
+}
+
+// AddSession adds the cookies of a stored session, and what looks like a token in its storage. The rest of that is
+// the site's data, which an observation may well be about.
+func (s *Set) AddSession(state models.StorageState) {
+	for _, cookie := range state.Cookies {
+		s.add(cookie.Value, shortestToken)
+	}
+	for _, origin := range state.Origins {
+		for _, item := range origin.LocalStorage {
+			s.addToken(item.Name, item.Value)
+			s.addTokensIn(item.Value)
+		}
+		for _, database := range origin.IndexedDB {
+			for _, store := range database.Stores {
+				for _, record := range store.Records {
+					s.addTokensIn(fmt.Sprintf("[%s,%s]", cmp.Or(string(record.Key), "0"), cmp.Or(string(record.Value), string(record.ValueEncoded))))
+				}
+			}
+		}
+	}
+}
+
+// addTokensIn takes each text in some JSON for the value of the text before it.
+func (s *Set) addTokensIn(encoded string) {
+	tokens := json.NewDecoder(strings.NewReader(encoded))
+	var name string
+	for token, err := tokens.Token(); err == nil; token, err = tokens.Token() {
+		// Playwright writes a field as {"k": name, "v": value}.
+		if text, is := token.(string); is && text != "v" {
+			s.addToken(name, text)
+			name = text
+		}
+	}
+}
+
+func (s *Set) addToken(name, value string) {
+	if tokenName.MatchString(name) || likeToken.MatchString(value) {
+		s.add(value, shortestToken)
+	}
 }
 
 // AddPassword adds what was typed into a password field.

@@ -1,0 +1,55 @@
+package replay
+
+import (
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+
+	"referee/models"
+)
+
+// pageState is the page as a rule sees it: without the errors that the project ignores.
+func (a *attempt) pageState(values models.Values, title string, brokenImages []string) models.PageState {
+	page, ignored := a.watch.page(), a.job.Project.IgnoreErrors
+	state := models.PageState{Observed: values, URL: page.url, Title: title, Status: page.status, Signals: a.imageSignals(brokenImages)}
+	state.StepMS = float64(a.stepTook.Milliseconds())
+	var failed []models.Signal
+	for _, r := range a.timedRequests() {
+		if (r.Status == 0 || r.Status >= http.StatusBadRequest) && matchesURL(ignored, r.URL) {
+			continue
+		}
+		state.Requests = append(state.Requests, r.Request)
+		signal := models.Signal{Kind: models.SignalFailedRequest, Text: fmt.Sprintf("%s %s %s", r.Method, r.URL, r.Failure), URL: r.URL, ThirdParty: r.ThirdParty}
+		if isFailure(r.Failure) && len(failed) < 2*maxSignals && !slices.Contains(failed, signal) {
+			failed = append(failed, signal)
+		}
+	}
+	state.Signals = append(slices.DeleteFunc(state.Signals, func(signal models.Signal) bool { return ignores(ignored, signal) }), failed...)
+	a.watch.inspect(func() {
+		journal := &a.watch.journal
+		for _, heard := range journal.signals {
+			state.Signals = append(state.Signals, heard.Signal)
+		}
+		state.Dialogs, state.Notices, state.Downloads = slices.Clone(journal.dialogs), slices.Clone(journal.notices), journal.finishedDownloads()
+	})
+	return state
+}
+
+// ignores holds the patterns against a signal's text, and against the script or request that it came from.
+func ignores(patterns []string, signal models.Signal) bool {
+	return matchesURL(patterns, signal.URL) || slices.ContainsFunc(patterns, func(pattern string) bool { return models.Match(pattern, signal.Text) })
+}
+
+// rule asks the job's rule about a page, with this attempt's fresh values as variables.
+func (a *attempt) rule(state models.PageState) Ruling {
+	state.Observed = maps.Clone(state.Observed)
+	maps.Copy(state.Observed, a.fresh)
+	ruling := a.job.Rule(state)
+	if ruling.Result == models.ResultHeld || a.unique.made == nil {
+		return ruling
+	}
+	// The condition may spell out the text that the finder typed.
+	state.Observed, state.URL, state.Title = state.Observed.Rewritten(a.unique.restore), a.unique.restore(state.URL), a.unique.restore(state.Title)
+	return a.job.Rule(state)
+}
