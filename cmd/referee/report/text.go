@@ -145,6 +145,7 @@ func factors(s models.Score) string {
 // needsTelling reports whether the rationale has something to say that the other rows leave out.
 func needsTelling(v models.Verdict) bool {
 	shown := v.Shown()
-	return v.Critical || v.Grade == models.GradeMedium || v.Reason == models.ReasonThirdParty ||
+	skippedOrUnclean := slices.ContainsFunc(v.Attempts, func(a models.Attempt) bool { return len(a.Skipped) > 0 || a.CleanupFailure != "" })
+	return v.Critical || v.Grade == models.GradeMedium || v.Reason == models.ReasonThirdParty || len(v.Hints) > 0 || skippedOrUnclean ||
 		(shown >= 0 && len(v.Attempts[shown].OpenRequests)+len(v.Attempts[shown].Refused) > 0)
 }
