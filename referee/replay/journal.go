@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-rod/rod/lib/proto"
+
 	"referee/models"
 )
 
@@ -181,15 +183,20 @@ func (w *watcher) consoleCalled(call consoleCall) {
 type thrownException struct {
 	Details struct {
 		source
-		ID        int          `json:"exceptionId"`
-		Text      string       `json:"text"`
-		Exception *remoteValue `json:"exception"`
-		Stack     stackTrace   `json:"stackTrace"`
+		ID        int                             `json:"exceptionId"`
+		World     proto.RuntimeExecutionContextID `json:"executionContextId"`
+		Text      string                          `json:"text"`
+		Exception *remoteValue                    `json:"exception"`
+		Stack     stackTrace                      `json:"stackTrace"`
 	} `json:"exceptionDetails"`
 }
 
-func (w *watcher) exceptionThrown(thrown thrownException) {
+func (w *watcher) exceptionThrown(in *tab, thrown thrownException) {
 	details := thrown.Details
+	if in != nil && in.isOurWorld(details.World) {
+		w.abort(failed(models.CauseBrowser, "our script failed in the page: %s", cmp.Or(details.Exception, &remoteValue{Description: details.Text})))
+		return
+	}
 	// The error of a script from another origin comes only as text.
 	text := strings.TrimPrefix(strings.TrimPrefix(details.Text, "Uncaught "), "(in promise) ")
 	if details.Exception != nil {

@@ -57,6 +57,15 @@ type frame struct {
 
 func (t *tab) top() frame { return frame{t, t.main} }
 
+func (t *tab) isOurWorld(id proto.RuntimeExecutionContextID) bool {
+	for known, itsID := range t.worlds {
+		if known.isolated && itsID == id {
+			return true
+		}
+	}
+	return false
+}
+
 func (w *watcher) tabOpened(owner *visitor, session chromium.Session, target chromium.Target) {
 	opened := &tab{
 		session: session, owner: owner, main: proto.PageFrameID(target.ID), worlds: map[world]proto.RuntimeExecutionContextID{},

@@ -142,7 +142,7 @@ func (w *watcher) Event(session proto.TargetSessionID, method string, params jso
 		case method == "Runtime.consoleAPICalled" && w.mayLog(len(params)):
 			decode(params, w.consoleCalled)
 		case method == "Runtime.exceptionThrown" && w.mayLog(len(params)):
-			decode(params, w.exceptionThrown)
+			decode(params, func(thrown thrownException) { w.exceptionThrown(from, thrown) })
 		case method == "Runtime.exceptionRevoked":
 			decode(params, func(revoked proto.RuntimeExceptionRevoked) { w.journal.revoke(revoked.ExceptionID) })
 		case from == nil:

@@ -8,7 +8,7 @@ const inOverlay = element => !!flatClosest(element, node => overlays.includes(no
 const overlayCommands = {
   // Marks the overlay, and says whether it shows.
   findOverlay(parts) {
-    overlays = query(parts, isSeen).matches;
+    overlays = query(parts, isShown).matches;
     if (overlays.length) beforeOverlay = { focused: document.activeElement, clicked: lastClicked };
     return overlays.length > 0;
   },

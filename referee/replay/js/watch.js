@@ -35,7 +35,7 @@ function noticeAround(element) {
   return live ?? (fixed && !closest(element, dialog) && !fixed.querySelector(dialog) ? fixed : null);
 }
 
-const showsText = element => element.isConnected && isSeen(element) && seenText(element) !== '';
+const showsText = element => element.isConnected && isShown(element) && seenText(element) !== '';
 const holds = (outer, inner) => !!flatClosest(inner, node => node === outer);
 
 function noteChangedNotices() {
@@ -56,8 +56,7 @@ function sampleNotices(name, observation) {
   const key = valueKey(sample);
   if (!sample || key === observation.atStart || watching.samples.length >= MOST_SAMPLES) return;
   if (watching.samples.some(kept => kept.name === name && kept.key === key)) return;
-  const notices = [...watching.stirred].filter(notice =>
-    sample.elements.some(element => holds(notice, element) || holds(element, notice)) && (showsText(notice) || sample.elements.some(isSeen) && sample.elements.includes(notice)));
+  const notices = [...watching.stirred].filter(notice => sample.elements.some(element => holds(notice, element) || holds(element, notice)));
   // A live region may go on showing other messages.
   const messages = sample.elements.filter(element => notices.some(notice => is(notice, LIVE_REGION) && holds(notice, element)));
   const parts = [...notices, ...messages].filter(showsText);
