@@ -39,8 +39,10 @@ type Job struct {
 func (j Job) reads(name string) bool { return j.Reads != nil && j.Reads(name) }
 
 func (j Job) goal() arrival.Goal {
+	// A rule of which nothing is known may be about any status.
+	mayRead := func(name string) bool { return j.Reads == nil || j.Reads(name) }
 	return arrival.Goal{
-		Project: j.Project, Check: j.Check, Reads: j.reads, TakesClientErrors: j.AllowClientErrors, AnyStatus: j.Survey, Earlier: j.Earlier,
+		Project: j.Project, Check: j.Check, Reads: mayRead, TakesClientErrors: j.AllowClientErrors, AnyStatus: j.Survey, Earlier: j.Earlier,
 	}
 }
 

@@ -121,12 +121,13 @@ func jobFor(t *testing.T, project models.Project, source string) replay.Job {
 		t.Fatal(err)
 	}
 	check := entries[0].Check
-	compiled, err := condition.Compile(check.Rule.Condition, check.Observe)
+	compiled, err := condition.Compile(check.Rule.Condition, check.Variables())
 	if err != nil {
 		t.Fatal(err)
 	}
 	return replay.Job{
 		Project: project, Check: check, IsThirdParty: gate.ThirdParties(project), WatchImages: compiled.Reads("broken_images"),
+		Reads: compiled.Reads, KeepBodies: compiled.ReadsBodies(),
 		Rule: func(state models.PageState) replay.Ruling {
 			if holds, _ := compiled.Holds(state); holds {
 				return replay.Ruling{Result: models.ResultHeld}
