@@ -68,6 +68,9 @@ func (p *Pages) shell(c echo.Context, slug string) (views.Shell, error) {
 	if shell.Outage, err = p.store.Outage(contextOf(c), slug); err != nil {
 		return shell, err
 	}
+	if shell.Paused, err = p.service.PausedAccounts(contextOf(c), slug); err != nil {
+		return shell, err
+	}
 	shell.Notice = takeNotice(c)
 	shell.Counts, err = p.store.CountFindings(contextOf(c), slug)
 	return shell, err

@@ -5,8 +5,10 @@ type Cohort struct {
 	Oracle Oracle
 	// PassedBar is false for those that no score can lift out of the suspects.
 	PassedBar bool
-	Grade     Grade
-	K, N      int
+	// Gateway is true for those that a gateway's error keeps from being filed automatically.
+	Gateway bool
+	Grade   Grade
+	K, N    int
 	// Precision is that of the rule, as their verdicts have it.
 	Precision float64
 	// Path is that of one of them. The others lie on the same surfaces.

@@ -33,6 +33,8 @@ type Finding struct {
 	// Verdict holds only the title and the rule until the finding has been judged. Once there is a ticket or a
 	// decision it stays as it was, and later runs are only in the history.
 	Verdict
+	// Advice says what to do about each of the hints. Only the API fills it in.
+	Advice []string `json:"advice,omitempty"`
 	// Replaying is true from the request for a run until its verdict.
 	Replaying bool `json:"replaying"`
 	// SpotCheck offers a suspect to people, so that its rule gets decisions. SpotTurn is its place among the rule's
@@ -52,6 +54,8 @@ type Finding struct {
 	FixedAt time.Time `json:"fixed_at,omitzero"`
 	// Sightings are the latest runs that saw the bug, newest first.
 	Sightings []Sighting `json:"-"`
+	// Bug is how the bug was seen. While it is nil, the verdict stands in.
+	Bug *Bug `json:"-"`
 	// KeptApart is true of a finding that was split off, and that the referee may not merge again.
 	KeptApart bool `json:"-"`
 	// Contradicted is true while a contradiction with another finding is open.

@@ -19,8 +19,10 @@ type Recheck struct {
 	// Detail says in plain words what the run showed.
 	Detail string `json:"detail"`
 	// TicketDone is true if the ticket was closed as done at the time.
-	TicketDone bool      `json:"ticket_done,omitempty"`
-	At         time.Time `json:"at"`
+	TicketDone bool `json:"ticket_done,omitempty"`
+	// CheckChanged is true if the rule, an observation or a setting had been changed since the bug was seen.
+	CheckChanged bool      `json:"check_changed,omitempty"`
+	At           time.Time `json:"at"`
 }
 
 // Sighting is a run that reproduced a bug: how many attempts did, and how many held.

@@ -46,7 +46,7 @@ func gatesMayStop(ctx context.Context, tx *store.Store, finding models.Finding, 
 	if recalled, err := recall(ctx, tx, finding.Project, subject, sofar); err != nil || recalled.rejects() {
 		return true, err
 	}
-	twins, err := tx.LiveLeads(ctx, finding.Project, subject.Bug(sofar)...)
+	twins, err := leadsOfBug(ctx, tx, finding.Project, subject, sofar)
 	for _, twin := range twins {
 		if told, err := tx.HasAlerted(ctx, twin.ID); err != nil || told {
 			return true, err
@@ -58,6 +58,9 @@ func gatesMayStop(ctx context.Context, tx *store.Store, finding models.Finding, 
 // raiseAlert has people told of a locked finding, if the verdict is critical and they have not been told yet.
 func raiseAlert(ctx context.Context, tx *store.Store, finding *models.Finding, check models.Check, verdict models.Verdict) error {
 	if state := finding.Standing(); !verdict.Critical || verdict.Route == "" || state == models.StateDismissed || state == models.StateMerged {
+		return nil
+	}
+	if !sawBug(verdict) {
 		return nil
 	}
 	if alerted, err := tx.HasAlerted(ctx, finding.ID); err != nil || alerted {

@@ -16,7 +16,7 @@ const maxOpposed = 3
 
 // mayBeRight is false once a finding's replays have failed to bear it out.
 func mayBeRight(finding models.Finding) bool {
-	return finding.JudgedAt.IsZero() || (finding.K > 0 && finding.State != models.StateRejected && finding.State != models.StateFixed)
+	return finding.JudgedAt.IsZero() || (failedTheCheck(finding.Verdict) && finding.State != models.StateRejected && finding.State != models.StateFixed)
 }
 
 // openContradictions sets a new finding against those of the same deploy that claim other values for the same thing.

@@ -69,13 +69,7 @@ func (s *Service) makeDiagnosis(ctx context.Context, id int64) error {
 	if err != nil {
 		return err
 	}
-	var diagnosis models.Diagnosis
-	c, err := s.caseForReplay(ctx, finding)
-	if err == nil {
-		// The ticket rests on the rule as it stood at the verdict.
-		c.Check = finding.Check
-		diagnosis, err = s.diagnoser.Diagnose(ctx, c, finding.Run, judge.Budget{Replays: diagnosisReplays, Time: diagnosisTime})
-	}
+	diagnosis, err := s.replayForDiagnosis(ctx, finding)
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
@@ -84,6 +78,23 @@ func (s *Service) makeDiagnosis(ctx context.Context, id int64) error {
 		diagnosis = models.Diagnosis{Note: "No further replay could be made. The server's log says why."}
 	}
 	return s.recordDiagnosis(ctx, id, diagnosis)
+}
+
+func (s *Service) replayForDiagnosis(ctx context.Context, finding models.Finding) (models.Diagnosis, error) {
+	c, logins, err := s.caseForReplay(ctx, finding)
+	if err != nil {
+		return models.Diagnosis{}, err
+	}
+	paused, err := logins.obstacle(ctx, finding.Check.Bundle)
+	if err != nil {
+		return models.Diagnosis{}, err
+	}
+	if paused != "" {
+		return models.Diagnosis{Note: "The steps could not be replayed for the ticket: " + paused}, nil
+	}
+	// The ticket rests on the rule as it stood at the verdict.
+	c.Check = finding.Check
+	return s.diagnoser.Diagnose(ctx, c, finding.Run, judge.Budget{Replays: diagnosisReplays, Time: diagnosisTime})
 }
 
 // recordDiagnosis lets the ticket go. One that has not waited gets the diagnosis as a comment.

@@ -3,6 +3,9 @@ package referee
 import (
 	"context"
 	"fmt"
+	"net/http"
+	"slices"
+	"time"
 
 	"referee/models"
 	"referee/models/store"
@@ -66,6 +69,10 @@ func addRepeat(ctx context.Context, tx *store.Store, id int64, report Report, bu
 	if err != nil {
 		return models.Finding{}, err
 	}
+	last, err := tx.LastRun(ctx, id)
+	if err != nil {
+		return models.Finding{}, err
+	}
 	var because string
 	replay := true
 	switch {
@@ -77,6 +84,8 @@ func addRepeat(ctx context.Context, tx *store.Store, id int64, report Report, bu
 		because = "It is replayed to see whether the page has changed."
 	case deployed:
 		because = "There has been a deploy since its last replay, so it is replayed."
+	case !hasKnownBug(finding) && mayHaveMissedThePage(last, tx.Now()):
+		because = "Its last replay may not have reached the page that it is about, so it is replayed."
 	default:
 		replay, because = false, "There has been no deploy since its last replay, so it is not replayed."
 	}
@@ -87,4 +96,27 @@ func addRepeat(ctx context.Context, tx *store.Store, id int64, report Report, bu
 	}
 	detail := fmt.Sprintf("Reported again by %s, as “%.200s”. %s", bundle.Source, bundle.Title, because)
 	return finding, tx.SaveFinding(ctx, &finding, models.Event{Kind: models.EventRepeated, Actor: report.Actor, Detail: detail})
+}
+
+// recentRepeat is how long a replay for one repeat also answers the next, where nothing shows that it went wrong.
+const recentRepeat = 10 * time.Minute
+
+// mayHaveMissedThePage reports whether a run that saw no bug may have met a page that was down, or a notice in its place.
+func mayHaveMissedThePage(run models.FindingRun, now time.Time) bool {
+	if run.Verdict == nil || run.Verdict.K > 0 || run.Verdict.N == 0 {
+		return false
+	}
+	attempt := run.Verdict.Attempts[run.Verdict.Shown()]
+	trail := attempt.Trail
+	switch {
+	case attempt.Result == models.ResultBlocked, trail.Status >= http.StatusBadRequest, len(trail.Failures) > 0:
+		return true
+	case len(trail.Steps) == 0, len(trail.Elements) > 0:
+		return false
+	case slices.ContainsFunc(trail.Steps, func(step models.StepTrail) bool { return len(step.Via) > 0 && step.Via[0] != step.To }):
+		return true
+	default:
+		// No selector matched, so any page would have passed.
+		return run.Trigger != models.TriggerRepeat || now.Sub(*run.FinishedAt) > recentRepeat
+	}
 }

@@ -5,15 +5,25 @@ import (
 	"slices"
 
 	"referee/models"
+	"referee/models/store"
 	"referee/referee/gate"
 )
+
+// leadsOfBug returns the live findings of the bug that a run reproduced, newest first.
+func leadsOfBug(ctx context.Context, db *store.Store, project string, subject gate.Subject, run models.Run) ([]models.Finding, error) {
+	leads, err := db.LiveLeads(ctx, project, subject.Bug(run)...)
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(leads, func(lead models.Finding) bool { return !subject.MayShareBug(run, lead.Check) }), nil
+}
 
 // findTwins locks the live findings of the bug that the run reproduced, if its finding may be merged with them.
 func (p *passage) findTwins(ctx context.Context) error {
 	if !p.stands() || !gate.MayJoin(*p.finding) {
 		return nil
 	}
-	leads, err := p.tx.LiveLeads(ctx, p.finding.Project, p.subject.Bug(p.draft.Run)...)
+	leads, err := leadsOfBug(ctx, p.tx, p.finding.Project, p.subject, p.draft.Run)
 	if err != nil {
 		return err
 	}
@@ -67,7 +77,7 @@ func (p *passage) concludeAmongTwins(ctx context.Context, run models.FindingRun)
 		return merge(ctx, p.tx, p.finding, &twin, "", because)
 	}
 
-	if err := conclude(ctx, p.tx, p.finding, run, p.subject.Check); err != nil {
+	if err := p.concludeAlone(ctx, run); err != nil {
 		return err
 	}
 	for _, twin := range open {
@@ -76,6 +86,9 @@ func (p *passage) concludeAmongTwins(ctx context.Context, run models.FindingRun)
 				return err
 			}
 		}
+	}
+	if err := p.splitReproducing(ctx); err != nil {
+		return err
 	}
 	return p.releaseUnconfirmed(ctx, run)
 }
@@ -88,7 +101,10 @@ func (p *passage) concludeMerged(ctx context.Context, run models.FindingRun) err
 	}
 	finding := p.finding
 	finding.Verdict, finding.Check, finding.JudgedAt = *run.Verdict, p.subject.Check, *run.FinishedAt
-	finding.Replaying, finding.EverReproduced = false, finding.EverReproduced || run.Verdict.K > 0
+	finding.Replaying, finding.EverReproduced = false, finding.EverReproduced || failedTheCheck(*run.Verdict)
+	if sawBug(finding.Verdict) {
+		finding.Bug = new(models.NewBug(p.settings.AppliedTo(p.subject.Project), finding.Check, finding.Attempts[finding.Shown()]))
+	}
 	return p.tx.SaveFinding(ctx, finding, models.Event{Kind: models.EventJudged, Detail: run.Verdict.Why, RunID: &run.ID})
 }
 
@@ -102,7 +118,7 @@ func (p *passage) releaseUnconfirmed(ctx context.Context, run models.FindingRun)
 		return err
 	}
 	for _, member := range members {
-		if member.K == 0 {
+		if !failedTheCheck(member.Verdict) {
 			continue
 		}
 		if member, err = p.tx.LockFinding(ctx, member.ID); err != nil {

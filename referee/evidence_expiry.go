@@ -81,8 +81,8 @@ func markExpired(run *models.Run, folder string) (changed bool) {
 	for i := range run.Attempts {
 		mark(&run.Attempts[i])
 	}
-	if run.WithoutThirdParties != nil {
-		mark(run.WithoutThirdParties)
+	for _, attempt := range run.Uncounted() {
+		mark(attempt)
 	}
 	return changed
 }

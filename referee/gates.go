@@ -66,6 +66,9 @@ type passage struct {
 	// draft is the verdict that the attempts have by themselves.
 	draft    models.Verdict
 	recalled recollection
+	// settings are those that the attempts were made with, and confirmed is what further replays say about a fix.
+	settings  models.CheckSettings
+	confirmed confirmation
 	// disputes are the contradictions that were open before this run, as it leaves them.
 	disputes []models.Contradiction
 	// twins are the live findings of the same bug, oldest first.
@@ -76,6 +79,7 @@ type passage struct {
 // before the lock on the rule's record, for which a decision on one of them may be waiting.
 func approachGates(ctx context.Context, tx *store.Store, project models.Project, finding *models.Finding, run models.FindingRun, made try) (*passage, error) {
 	p := &passage{tx: tx, subject: gate.Subject{Project: project, Check: made.check}, finding: finding, recalled: made.recalled}
+	p.settings, p.confirmed = made.settings, made.confirmed
 	p.draft = draftVerdict(p.subject, made.attempts)
 	if finding.DuplicateOf != nil || (p.draft.Route == "" && !p.recalled.rejects()) {
 		return p, nil
@@ -98,7 +102,7 @@ func draftVerdict(subject gate.Subject, attempts models.Run) models.Verdict {
 
 // stands reports whether the run bore its finding out, and no gate rejects it.
 func (p *passage) stands() bool {
-	return p.draft.K > 0 && p.draft.Route != models.RouteRejected && !p.recalled.rejects()
+	return failedTheCheck(p.draft) && p.draft.Route != models.RouteRejected && !p.recalled.rejects()
 }
 
 // inform adds to a case what the gates have found.
@@ -144,7 +148,15 @@ func (p *passage) conclude(ctx context.Context, run models.FindingRun) error {
 // fingerprint keeps the fingerprints true to the finding, whose rule or evidence may have changed with the run.
 func (p *passage) fingerprint(ctx context.Context) error {
 	subject := gate.Subject{Project: p.subject.Project, Check: p.finding.Check}
-	if bug := subject.Bug(p.finding.Run); len(bug) > 0 {
+	var bug []models.Fingerprint
+	if failedTheCheck(p.finding.Verdict) {
+		bug = subject.Bug(p.finding.Run)
+	}
+	// A decided finding keeps its verdict, and a later sighting may know more about its elements.
+	if known := p.finding.Bug; known != nil && known.Attempt != nil {
+		bug = append(bug, p.subject.Bug(models.Run{Attempts: []models.Attempt{*known.Attempt}})...)
+	}
+	if len(bug) > 0 {
 		if err := p.tx.SetFingerprints(ctx, *p.finding, models.LikeBug, bug...); err != nil {
 			return err
 		}

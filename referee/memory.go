@@ -51,6 +51,9 @@ func recallDismissal(ctx context.Context, db *store.Store, project string, subje
 	}
 	var recalled recollection
 	for _, earlier := range remembered {
+		if !subject.MayShareBug(draft.Run, earlier.Check) {
+			continue
+		}
 		memories, err := db.DismissalOf(ctx, project, *cmp.Or(earlier.DuplicateOf, &earlier.ID))
 		if err != nil {
 			return recollection{}, err

@@ -14,34 +14,41 @@ import (
 
 const probePulse = 2 * time.Second
 
-// replayUnlessDown makes the attempts of a run, and says what is wrong if the whole site is down. During an outage
-// it opens no browser.
-func (s *Service) replayUnlessDown(ctx context.Context, slug string, c judge.Case, options judge.Options) (run models.Run, down string, err error) {
-	outage, err := s.store.Outage(ctx, slug)
+// replayIfReachable makes the attempts of a run, and says what is wrong if the whole site is down. During an outage,
+// or while an account that it needs is paused, it opens no browser.
+func (s *Service) replayIfReachable(ctx context.Context, logins storedLogins, c judge.Case, options judge.Options) (run models.Run, down string, err error) {
+	paused, err := logins.obstacle(ctx, c.Check.Bundle)
 	if err != nil {
+		return models.Run{}, "", err
+	}
+	if paused != "" {
+		return failedRun(models.CausePaused, paused), "", nil
+	}
+	outage, err := s.store.Outage(ctx, logins.project)
+	if err != nil {
+		return models.Run{}, "", err
+	}
+	if outage.Message != "" {
+		return failedRun(models.CauseSiteDown, outage.Message), outage.Message, nil
+	}
+	options.Logins = logins
+	if run, err = s.replayer.Replay(ctx, c, options); err != nil {
 		return run, "", err
 	}
-	if down = outage.Message; down == "" {
-		run, err = s.replayer.Replay(ctx, c, options)
-		// A login or a reset hook is the first to fail on a site that is down, so any error is worth a probe.
-		if err != nil || s.probe == nil || score.Outcome(run) != models.OutcomeError {
-			return run, "", err
-		}
-		failure := s.probe(ctx, c.Project)
-		if failure == nil {
-			return run, "", nil
-		}
-		down = failure.Error()
+	if s.probe == nil || !mayBeOutage(run) {
+		return run, "", nil
 	}
-	return models.Run{Attempts: []models.Attempt{{Result: models.ResultError, Cause: models.CauseSiteDown, Message: down}}}, down, nil
+	if failure := s.probe(ctx, c.Project); failure != nil {
+		return failedRun(models.CauseSiteDown, failure.Error()), failure.Error(), nil
+	}
+	return run, "", nil
 }
 
-// retryLater has a run that failed on our side tried again: after a pause that grows, or when the site is back.
-func retryLater(ctx context.Context, tx *store.Store, project string, run models.FindingRun, down string) error {
-	if down != "" {
-		return tx.BeginOutage(ctx, project, down)
-	}
-	return enqueueTry(ctx, tx, run, tx.Now().Add(min(firstRetry<<min(run.Failures-1, 10), longestRetry)))
+// mayBeOutage is true of most errors, since a login or a reset hook is the first to fail on a site that is down.
+// A certificate or a proxy fails the probe too, and is a fault of the project's settings.
+func mayBeOutage(run models.Run) bool {
+	cause := causeOfError(run)
+	return score.Outcome(run) == models.OutcomeError && cause != models.CauseTLS && cause != models.CauseProxy
 }
 
 // endOutages probes the sites that are down, and has the findings of those that are back judged.
@@ -55,27 +62,25 @@ func (s *Service) endOutages(ctx context.Context) error {
 	}
 	var probes errgroup.Group
 	for _, project := range projects {
-		probes.Go(func() error {
-			if back := s.probe(ctx, project.Project) == nil; !back {
-				return nil
-			}
-			return s.endOutage(ctx, project.Slug)
-		})
+		probes.Go(func() error { return s.endOutageIfBack(ctx, project.Slug) })
 	}
 	return probes.Wait()
 }
 
-func (s *Service) endOutage(ctx context.Context, project string) error {
+func (s *Service) endOutageIfBack(ctx context.Context, slug string) error {
+	// The probe may have to pass a gate or a proxy.
+	project, err := s.projectWithSecrets(ctx, slug)
+	if err != nil {
+		return err
+	}
+	if back := s.probe(ctx, project.Project) == nil; !back {
+		return nil
+	}
 	return s.store.InTx(ctx, func(tx *store.Store) error {
-		runs, err := tx.EndOutage(ctx, project)
+		runs, err := tx.EndOutage(ctx, slug)
 		if err != nil {
 			return err
 		}
-		for _, run := range runs {
-			if err := enqueueTry(ctx, tx, run, time.Time{}); err != nil {
-				return err
-			}
-		}
-		return nil
+		return enqueueTries(ctx, tx, slug, runs)
 	})
 }

@@ -106,13 +106,20 @@ func (s *Service) saveProject(ctx context.Context, tx *store.Store, slug string,
 	}
 	masked, hasSecrets := maskSecrets(project)
 	next := models.ProjectVersion{Slug: slug, Version: current.Version + 1, Project: masked, Author: actor, At: tx.Now()}
-	if !hasSecrets {
-		return next, tx.AddProjectVersion(ctx, next, nil)
+	sealed = nil
+	if hasSecrets {
+		if sealed, err = s.key.seal(slug, project); err != nil {
+			return models.ProjectVersion{}, err
+		}
 	}
-	if sealed, err = s.key.seal(slug, project); err != nil {
+	if err := tx.AddProjectVersion(ctx, next, sealed); err != nil {
 		return models.ProjectVersion{}, err
 	}
-	return next, tx.AddProjectVersion(ctx, next, sealed)
+	if err := resumeChangedAccounts(ctx, tx, next, stored, project); err != nil {
+		return models.ProjectVersion{}, err
+	}
+	// The change may be the certificate, the proxy or the password that they wait for.
+	return next, retryWaiting(ctx, tx, slug)
 }
 
 // checkedProject returns a project that has been built in code as it would be read from a file.

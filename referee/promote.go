@@ -13,6 +13,7 @@ import (
 	"referee/models"
 	"referee/models/store"
 	"referee/referee/bundle"
+	"referee/referee/condition"
 )
 
 // Promote makes a project rule of the condition that a finding brought, and judges again under that rule every
@@ -24,6 +25,10 @@ func (s *Service) Promote(ctx context.Context, id int64, promotion models.Promot
 	}
 	if finding.Check.Rule.Oracle != models.OracleAgent {
 		return models.Promoted{}, models.Errorf(models.ErrInvalid, "finding %d brings no condition of its own: only agent judgment can be promoted", id)
+	}
+	if name := freshNameAsked(finding.Check); name != "" {
+		return models.Promoted{}, models.Errorf(models.ErrInvalid,
+			"finding %d cannot be promoted: what it checks depends on its fresh value %s, which a rule cannot have; check something that is the same for every value, such as a count before and after", id, name)
 	}
 	rule, err := s.addRule(ctx, finding.Project, promotedRule(finding.Check, promotion), actor)
 	if err != nil {
@@ -47,6 +52,20 @@ func (s *Service) Promote(ctx context.Context, id int64, promotion models.Promot
 		}
 	}
 	return promoted, nil
+}
+
+// freshNameAsked returns a fresh name that a check's condition or observations use. In a rule it would let any bundle
+// choose the answer. Fresh values that only the steps use stay with the bundle.
+func freshNameAsked(check models.Check) string {
+	compiled, err := condition.Compile(check.Rule.Condition, check.Variables())
+	for _, name := range slices.Sorted(maps.Keys(check.Bundle.Fresh)) {
+		inCondition := err == nil && compiled.Reads(name)
+		inSelectors := !maps.Equal(check.Observe, check.WithFresh(models.Values{name: models.Text("")}).Observe)
+		if inCondition || inSelectors {
+			return name
+		}
+	}
+	return ""
 }
 
 // promotedRule fixes every observation of the check in the rule, so that no bundle can aim it at other elements.

@@ -49,3 +49,19 @@ func TestPromotionJudgesTheWaitingFindingsThatAskTheSame(t *testing.T) {
 	_, err = promote(promoted.ID, models.Promotion{ID: "again"})
 	refused(t, err, models.ErrInvalid)
 }
+
+func TestOnlyTheStepsOfAPromotedFindingMayUseFreshValues(t *testing.T) {
+	t.Parallel()
+	h := refereetest.New(t)
+	promote := func(id, selector, condition string) error {
+		finding := h.Judged(t, models.Bundle{
+			Title: id, Fresh: models.Fresh{"repo": models.FreshWord}, Steps: []models.Step{{Action: models.ActionGoto, URL: "/new?name={{repo}}"}},
+			Observe: models.Observations{"name": {Selector: selector, As: models.AsText}}, Condition: condition,
+		})
+		_, err := h.Service.Promote(t.Context(), finding.ID, models.Promotion{ID: id}, "lead")
+		return err
+	}
+	refused(t, promote("in-condition", "h1", "name == repo"), models.ErrInvalid)
+	refused(t, promote("in-selector", "text={{repo}}", `name != ""`), models.ErrInvalid)
+	ok(t, promote("in-steps", "h1", `name != ""`))
+}

@@ -1,14 +1,15 @@
 package referee
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
 	"referee/models"
-	"referee/models/store"
 	"referee/referee/judge"
 	"referee/referee/score"
 )
@@ -25,14 +26,15 @@ func recheckPace(finding models.Finding) func(models.Run) judge.Pace {
 	if !finding.FixedAt.IsZero() {
 		needed = score.FirstAttempts
 	}
-	// An open ticket's verdict stands, so attempts toward a higher route would be wasted.
-	settled := finding.State == models.StateFiled && !finding.Ticket.Closed
+	settled := hasOpenTicket(finding)
 	return func(sofar models.Run) judge.Pace {
 		made, held := len(sofar.Attempts), sofar.Count(models.ResultHeld)
+		wrote := slices.ContainsFunc(sofar.Attempts, func(attempt models.Attempt) bool { return len(attempt.Trail.Writes) > 0 })
 		switch {
 		case held == made && made < needed, settled && made < score.FirstAttempts:
 			return judge.Another
-		case settled:
+		case settled && !wrote:
+			// After a write, only a usual run can tell the bug from a text that the site has had before.
 			return judge.Stop
 		default:
 			return judge.Usual
@@ -44,49 +46,79 @@ func hasKnownBug(finding models.Finding) bool {
 	return len(finding.Sightings) > 0 && finding.State != models.StateRejected
 }
 
-// sawBug is false where the failure was a third party's.
-func sawBug(verdict models.Verdict) bool {
-	return verdict.K > 0 && verdict.Reason != models.ReasonThirdParty
+// hasOpenTicket is true of a finding whose verdict stands, so that attempts toward a higher route would be wasted.
+func hasOpenTicket(finding models.Finding) bool {
+	return finding.State == models.StateFiled && !finding.Ticket.Closed
 }
 
-// followBug notes on a finding what a finished run says about its bug, and tells the ticket what it should hear.
+// failedTheCheck is false where the site only refused a text that it had been sent before.
+func failedTheCheck(verdict models.Verdict) bool {
+	return verdict.K > 0 && verdict.Reason != models.ReasonState
+}
+
+// sawBug is also false where the failure was a third party's.
+func sawBug(verdict models.Verdict) bool {
+	return failedTheCheck(verdict) && verdict.Reason != models.ReasonThirdParty
+}
+
+func sightingOf(verdict models.Verdict) models.Sighting {
+	return models.Sighting{Reproduced: verdict.K, Held: verdict.Count(models.ResultHeld)}
+}
+
+// startsAfresh reports whether a finding forgets its bug when its check is changed. Nothing rests on its verdict yet,
+// and what failed the old check need be no bug under the new one.
+func startsAfresh(finding models.Finding) bool {
+	return finding.Decision == nil && finding.Ticket == nil && finding.FixedAt.IsZero()
+}
+
+// followBug notes on the finding what a finished run says about its bug, and tells the ticket what it should hear.
 // It returns nil unless an earlier run had seen the bug.
-func followBug(ctx context.Context, tx *store.Store, finding *models.Finding, run models.FindingRun, rule models.Rule) (*models.Recheck, error) {
-	sameRule := asksTheSame(finding.Check.Rule, rule)
-	if !sameRule && (finding.State == models.StateSuspect || finding.State == models.StateQueued) {
-		// What failed the old rule is no bug under the new one, so the finding starts afresh.
-		finding.Sightings = nil
+func (p *passage) followBug(ctx context.Context, run models.FindingRun) (*models.Recheck, error) {
+	finding, verdict, replayed := p.finding, *run.Verdict, p.subject
+	replayed.Project = p.settings.AppliedTo(replayed.Project)
+	bug := bugOf(*finding)
+	change := changeSince(bug, replayed.Check, replayed.Project)
+	if change != "" && startsAfresh(*finding) {
+		finding.Sightings, finding.Bug = nil, nil
 	}
 	var recheck *models.Recheck
 	var note models.TicketNote
 	if hasKnownBug(*finding) {
-		recheck = new(recheckOf(*finding, run, sameRule))
+		recheck = new(recheckOf(*finding, run, change, p.confirmed))
 		note = noteOn(*finding, *recheck, run.Trigger)
 	}
 	finding.Recheck = recheck
-	if verdict := *run.Verdict; sawBug(verdict) {
-		sighting := models.Sighting{Reproduced: verdict.K, Held: verdict.Count(models.ResultHeld)}
-		finding.Sightings = append([]models.Sighting{sighting}, finding.Sightings[:min(len(finding.Sightings), keptSightings-1)]...)
+	switch {
+	case sawBug(verdict):
+		finding.Bug = new(bugAfter(*finding, replayed, verdict.Run))
+		finding.Sightings = append([]models.Sighting{sightingOf(verdict)}, finding.Sightings[:min(len(finding.Sightings), keptSightings-1)]...)
 		finding.FixedAt = time.Time{}
-	} else if recheck != nil && recheck.Result == models.RecheckFixed && finding.FixedAt.IsZero() {
-		finding.FixedAt = recheck.At
+	case recheck != nil && recheck.Result == models.RecheckFixed:
+		// Whatever has changed in the check, the fix has been shown, and the present check is the one that watches it.
+		bug.Rule, bug.Observe, bug.Settings = replayed.Check.Rule, replayed.Check.Observe, p.settings
+		finding.Bug, finding.FixedAt = &bug, cmp.Or(finding.FixedAt, recheck.At)
 	}
 	if note.Text == "" || finding.State == models.StateDismissed {
 		return recheck, nil
 	}
-	return recheck, tx.AddTicketNote(ctx, finding.ID, note)
+	return recheck, p.tx.AddTicketNote(ctx, finding.ID, note)
 }
 
-func recheckOf(finding models.Finding, run models.FindingRun, sameRule bool) models.Recheck {
+// recheckOf sums up a run. Change says how the check differs from the one that saw the bug, if it does.
+func recheckOf(finding models.Finding, run models.FindingRun, change string, confirmed confirmation) models.Recheck {
 	verdict, wasFixed := *run.Verdict, !finding.FixedAt.IsZero()
-	said := func(result models.RecheckResult, opening, facts string) models.Recheck {
+	said := func(result models.RecheckResult, opening string, facts ...string) models.Recheck {
 		if run.Deploy != "" {
 			opening += " on version " + run.Deploy
 		}
-		if !sameRule {
-			facts += ". The rule has been changed since the finding was judged"
+		return models.Recheck{
+			Result: result, Detail: opening + ": " + strings.Join(facts, ". ") + ".",
+			TicketDone: closedAsDone(finding), CheckChanged: change != "", At: *run.FinishedAt,
 		}
-		return models.Recheck{Result: result, Detail: opening + ": " + facts + ".", TicketDone: closedAsDone(finding), At: *run.FinishedAt}
+	}
+	var changed []string
+	if change != "" {
+		changed = []string{"Since the bug was last seen, " + change}
 	}
 	reproduced := fmt.Sprintf("%d of %d attempts reproduced it", verdict.K, verdict.N)
 	if verdict.Seen != "" {
@@ -95,17 +127,20 @@ func recheckOf(finding models.Finding, run models.FindingRun, sameRule bool) mod
 	held := fmt.Sprintf("all %d attempts held", verdict.N)
 	switch {
 	case sawBug(verdict) && wasFixed:
-		return said(models.RecheckRegressed, "The bug is back", reproduced)
+		return said(models.RecheckRegressed, "The bug is back", slices.Concat([]string{reproduced}, changed)...)
 	case sawBug(verdict):
-		return said(models.RecheckStillThere, "The bug is still there", reproduced)
+		return said(models.RecheckStillThere, "The bug is still there", slices.Concat([]string{reproduced}, changed)...)
+	case confirmed.doubt != "":
+		return said(models.RecheckUnverified, "Could not verify", confirmed.doubt)
 	case wasFixed && verdict.Outcome == models.OutcomeNotReproduced:
-		return said(models.RecheckFixed, "Still fixed", held)
+		return said(models.RecheckFixed, "Still fixed", slices.Concat([]string{held}, changed, confirmed.also)...)
 	case score.ShowsFix(finding.Sightings, verdict.Run):
 		// Rounded up, so that the chance is never understated.
 		luck := math.Ceil(1000*score.Luck(finding.Sightings, verdict.N)) / 10
-		return said(models.RecheckFixed, "Fixed", fmt.Sprintf("%s; were the bug still there, the chance of that would be at most %.1f%%", held, luck))
+		held += fmt.Sprintf("; were the bug still there, the chance of that would be at most %.1f%%", luck)
+		return said(models.RecheckFixed, "Fixed", slices.Concat([]string{held}, changed, confirmed.also)...)
 	default:
-		return said(models.RecheckUnverified, "Could not verify", whyUnverified(finding.Sightings, verdict))
+		return said(models.RecheckUnverified, "Could not verify", slices.Concat([]string{whyUnverified(finding.Sightings, verdict)}, changed)...)
 	}
 }
 
@@ -114,6 +149,8 @@ func whyUnverified(sightings []models.Sighting, verdict models.Verdict) string {
 	switch {
 	case verdict.N == 0:
 		return "no attempt was made. " + strings.TrimSuffix(verdict.Why, ".")
+	case verdict.Reason == models.ReasonState:
+		return "it fails only because the site has had one of its texts before, and holds with new ones"
 	case verdict.K > 0:
 		return "it fails only while a third party is on the page"
 	case !score.AllHeld(verdict.Run):

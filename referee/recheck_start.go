@@ -6,8 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/riverqueue/river"
-
 	"referee/models"
 	"referee/models/store"
 )
@@ -29,11 +27,7 @@ func checkLiveFindings(ctx context.Context, tx *store.Store, project string, tri
 	if err != nil {
 		return 0, err
 	}
-	jobs := make([]river.InsertManyParams, len(runs))
-	for i, run := range runs {
-		jobs[i] = tryOf(project, run, time.Time{})
-	}
-	return len(runs), tx.EnqueueMany(ctx, jobs)
+	return len(runs), enqueueTries(ctx, tx, project, runs)
 }
 
 // catchUpWithDeploy starts another run if a deploy came during the one that has just ended, and so passed it over.

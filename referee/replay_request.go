@@ -63,6 +63,15 @@ func enqueueTry(ctx context.Context, tx *store.Store, run models.FindingRun, at 
 	return tx.Enqueue(ctx, job.Args, job.InsertOpts)
 }
 
+// enqueueTries has runs of one project tried at once.
+func enqueueTries(ctx context.Context, tx *store.Store, project string, runs []models.FindingRun) error {
+	jobs := make([]river.InsertManyParams, len(runs))
+	for i, run := range runs {
+		jobs[i] = tryOf(project, run, time.Time{})
+	}
+	return tx.EnqueueMany(ctx, jobs)
+}
+
 // enqueueResumed puts a run that has been started once ahead of all that are still waiting.
 func enqueueResumed(ctx context.Context, tx *store.Store, run models.FindingRun) error {
 	project, err := tx.ProjectOfFinding(ctx, run.FindingID)

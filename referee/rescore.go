@@ -164,7 +164,11 @@ func sameStanding(a, b models.Verdict) bool {
 
 // needsReplay reports whether a finding's attempts cannot answer what its rule asks now, and new ones could.
 func needsReplay(finding models.Finding, project models.Project) bool {
-	if project.SwitchedOff(finding.Rule) || len(finding.Attempts) > 0 && !ruleChanged(finding.Check.Rule, project) {
+	if project.SwitchedOff(finding.Rule) {
+		return false
+	}
+	hidden := hasKnownBug(finding) && changeOfSettings(bugOf(finding), finding.Check, project) != ""
+	if len(finding.Attempts) > 0 && !checkChanged(finding.Check, project) && !hidden {
 		return false
 	}
 	_, err := rebind(finding, project)
@@ -189,7 +193,7 @@ func replayForRule(ctx context.Context, tx *store.Store, finding *models.Finding
 		return err
 	}
 	return tx.SaveFinding(ctx, finding, models.Event{
-		Kind: models.EventReplayRequested, Detail: "The rule has changed, so the finding is replayed.", RunID: &run.ID,
+		Kind: models.EventReplayRequested, Detail: "The rule, or what it reads, has changed, so the finding is replayed.", RunID: &run.ID,
 	})
 }
 

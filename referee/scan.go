@@ -105,15 +105,12 @@ func (s *Service) makeScan(ctx context.Context, browser scan.Browser, current mo
 	if current.Tries > scanTries {
 		return current, models.Errorf(models.ErrUnavailable, "the scan was cut short %d times; the server's log has the cause", scanTries)
 	}
-	version, sealed, err := s.store.SealedProject(ctx, current.Project)
+	project, err := s.projectWithSecrets(ctx, current.Project)
 	if err != nil {
 		return current, err
 	}
-	project, err := s.key.open(version, sealed)
-	if err != nil {
-		return current, err
-	}
-	report, failure := scan.Run(ctx, browser, project, func(coverage models.ScanCoverage) {
+	browser = countingBrowser{Browser: browser, logins: s.loginsOf(project)}
+	report, failure := scan.Run(ctx, browser, project.Project, func(coverage models.ScanCoverage) {
 		current.Coverage = coverage
 		if err := s.store.SaveScan(ctx, current); err != nil && ctx.Err() == nil {
 			s.log.WarnContext(ctx, "the progress of a scan could not be shown", "scan", current.ID, "error", err)

@@ -2,16 +2,10 @@ package referee
 
 import (
 	"context"
-	"time"
 
 	"referee/models"
 	"referee/models/store"
 	"referee/referee/judge"
-)
-
-const (
-	firstRetry   = 10 * time.Second
-	longestRetry = 10 * time.Minute
 )
 
 // caseOf gathers what bears on a verdict besides the attempts.
@@ -42,7 +36,7 @@ func (s *Service) record(ctx context.Context, made try) error {
 		}
 		c := gates.inform(caseOf(project.Project, made.check, record))
 		c.Brake = brakeOfRun(run)
-		if ruleChanged(made.check.Rule, project.Project) {
+		if checkChanged(made.check, project.Project) {
 			// The attempts answer a question that is no longer asked: they file nothing, and are made again.
 			c.Brake = models.ReasonWaiting
 			if err := tx.RequestRescoring(ctx, finding.Project, made.check.Rule.ID); err != nil {
@@ -57,12 +51,13 @@ func (s *Service) record(ctx context.Context, made try) error {
 			return err
 		}
 		recorded = &verdict
+		before := run.Verdict
 		unused, run.EvidenceFolder, run.Verdict = run.EvidenceFolder, made.evidenceFolder, &verdict
 		if verdict.Route == "" {
 			if _, obstacle := rebind(*finding, project.Project); obstacle != nil && !finding.JudgedAt.IsZero() {
 				return giveUpRecheck(ctx, tx, finding, run, obstacle)
 			}
-			return postpone(ctx, tx, finding, run, made.siteDown)
+			return postpone(ctx, tx, project, finding, run, made, before)
 		}
 		return gates.conclude(ctx, run)
 	})
@@ -78,31 +73,17 @@ func (s *Service) record(ctx context.Context, made try) error {
 	return nil
 }
 
-// postpone keeps a run open after a failure on our side, and has it tried again later.
-func postpone(ctx context.Context, tx *store.Store, finding *models.Finding, run models.FindingRun, siteDown string) error {
-	run.Failures++
-	if err := tx.SaveRun(ctx, run); err != nil {
-		return err
-	}
-	if err := retryLater(ctx, tx, finding.Project, run, siteDown); err != nil {
-		return err
-	}
-	if finding.JudgedAt.IsZero() {
-		finding.Verdict = *run.Verdict
-	}
-	return tx.SaveFinding(ctx, finding, models.Event{Kind: models.EventReplayFailed, Detail: run.Verdict.Rationale, RunID: &run.ID})
-}
-
-// conclude ends a run, and routes its finding unless a ticket or a decision already rests on an earlier verdict.
-func conclude(ctx context.Context, tx *store.Store, finding *models.Finding, run models.FindingRun, check models.Check) error {
+// concludeAlone ends a run, and routes its finding unless a ticket or a decision already rests on an earlier verdict.
+func (p *passage) concludeAlone(ctx context.Context, run models.FindingRun) error {
+	tx, finding, check := p.tx, p.finding, p.subject.Check
 	run.FinishedAt = new(tx.Now())
 	if err := tx.SaveRun(ctx, run); err != nil {
 		return err
 	}
 	first, undecided := finding.JudgedAt.IsZero(), finding.Decision == nil && finding.Ticket == nil
 	finding.Replaying = false
-	finding.EverReproduced = finding.EverReproduced || run.Verdict.K > 0
-	recheck, err := followBug(ctx, tx, finding, run, check.Rule)
+	finding.EverReproduced = finding.EverReproduced || failedTheCheck(*run.Verdict)
+	recheck, err := p.followBug(ctx, run)
 	if err != nil {
 		return err
 	}

@@ -132,7 +132,7 @@ func funnelStages() []funnelStage {
 		{score.GateDuplicates, "Distinct", "reported before"},
 		{score.GatePending, "Judged", "still pending"},
 		{score.GateIntake, "Admitted", "empty, remembered or switched off"},
-		{score.GateReplay, "Reproduced", "held, blocked or a third party’s"},
+		{score.GateReplay, "Reproduced", "held, blocked, a used value or a third party’s"},
 		{score.GateBar, "Passed the bar", "reproduced too rarely"},
 		{score.GateQueue, "Scored for the queue", "left among the suspects"},
 		{score.GateFile, "Scored for filing", "sent for approval"},

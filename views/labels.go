@@ -52,6 +52,8 @@ func reasonText(reason models.Reason) string {
 		models.ReasonThirdParty:    "Third party",
 		models.ReasonNotReproduced: "Not reproduced",
 		models.ReasonBlocked:       "Blocked",
+		models.ReasonState:         "Value already used",
+		models.ReasonGateway:       "Gateway error",
 		models.ReasonBelowBar:      "Reproduced too rarely",
 		models.ReasonAnotherLook:   "Needs another look",
 		models.ReasonGrade:         "Evidence differs",
@@ -62,6 +64,31 @@ func reasonText(reason models.Reason) string {
 		models.ReasonProbation:     "Rule on probation",
 		models.ReasonUnproven:      "Selectors not yet approved",
 	}[reason]
+}
+
+// causeText names what stopped an attempt, where that lies outside its steps and observations.
+func causeText(cause models.Cause) string {
+	return map[models.Cause]string{
+		models.CauseElsewhere: "Not where the bug was",
+		models.CauseBrowser:   "Browser failed",
+		models.CauseLogin:     "Login failed",
+		models.CauseReset:     "Reset failed",
+		models.CauseSiteDown:  "Site down",
+		models.CauseTLS:       "Certificate not trusted",
+		models.CauseProxy:     "Proxy refused",
+		models.CausePaused:    "Account paused",
+	}[cause]
+}
+
+func hintText(hint models.Hint) string {
+	//exhaustive:enforce
+	switch hint {
+	case models.HintUsedValue:
+		return "The site had seen a typed text before."
+	case models.HintFirstTimeOnly:
+		return "Only the first attempt went differently."
+	}
+	return string(hint)
 }
 
 func oracleText(oracle models.Oracle) string {

@@ -12,7 +12,7 @@ import (
 
 // Trace is one attempt as the trace view shows it.
 type Trace struct {
-	// Number counts from 1. The replay without third parties comes after the counted attempts.
+	// Number counts from 1. The uncounted replays come after the counted attempts.
 	Number  int
 	Attempt models.Attempt
 	// Timeline is zero where none is kept.
@@ -20,10 +20,11 @@ type Trace struct {
 }
 
 func everyAttempt(run models.Run) []models.Attempt {
-	if run.WithoutThirdParties == nil {
-		return run.Attempts
+	attempts := slices.Clone(run.Attempts)
+	for _, attempt := range run.Uncounted() {
+		attempts = append(attempts, *attempt)
 	}
-	return append(slices.Clone(run.Attempts), *run.WithoutThirdParties)
+	return attempts
 }
 
 // TracesIn returns the one or two attempts that a query asks for, without their timelines. Where it names none, they
@@ -55,11 +56,16 @@ func (d FindingDetail) traceURL(attempt, beside int) string {
 	return address
 }
 
-func (d FindingDetail) attemptName(number int) string {
-	if number > len(d.Attempts) {
-		return "Without third parties (not counted)"
+// attemptNames returns the name of an attempt, and the short one for its chip.
+func (d FindingDetail) attemptNames(number int) (name, short string) {
+	switch {
+	case number <= len(d.Attempts):
+		return fmt.Sprint("Attempt ", number), strconv.Itoa(number)
+	case d.Uncounted()[number-len(d.Attempts)-1] == d.WithUniqueTexts:
+		return "With unique texts (not counted)", "Unique texts"
+	default:
+		return "Without third parties (not counted)", "No third parties"
 	}
-	return fmt.Sprint("Attempt ", number)
 }
 
 // traceStep is what one attempt recorded of one step.

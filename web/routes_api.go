@@ -37,6 +37,7 @@ func (s *server) apiRoutes() []route {
 
 		{http.MethodPost, "/api/v1/findings/:id/promote", tokensAndPeople(models.PermManage), v1.Promote},
 		{http.MethodGet, "/api/v1/projects/:slug/outage", tokensAndPeople(models.PermRead), v1.GetOutage},
+		{http.MethodPost, "/api/v1/projects/:slug/accounts/resume", tokensAndPeople(models.PermManage), v1.ResumeAccount},
 		{http.MethodGet, "/api/v1/projects/:slug/export", tokensAndPeople(models.PermRead), v1.Export},
 		{http.MethodGet, "/api/v1/projects/:slug/samples", tokensAndPeople(models.PermRead), v1.ListSamples},
 		{http.MethodPost, "/api/v1/projects/:slug/samples", tokensAndPeople(models.PermManage), v1.DrawSample},

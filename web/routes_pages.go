@@ -42,6 +42,7 @@ func pageRoutes(pages *handlers.Pages) []route {
 
 		{http.MethodGet, "/projects/:slug/alerts", readers, pages.Alerts},
 		{http.MethodPost, "/projects/:slug/alerts/:alert/acknowledge", deciders, pages.Acknowledge},
+		{http.MethodPost, "/projects/:slug/accounts/resume", leads, pages.ResumeAccount},
 
 		{http.MethodPost, "/findings/:id/merge", deciders, pages.Merge},
 		{http.MethodPost, "/findings/:id/split", deciders, pages.Split},

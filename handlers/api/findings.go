@@ -71,7 +71,7 @@ func parseFindingQuery(c echo.Context) (models.FindingQuery, error) {
 	return query, nil
 }
 
-// linked fills in the finding's URL, and turns the keys of its evidence into URLs.
+// linked fills in the finding's URL and advice, and turns the keys of its evidence into URLs.
 func (a *API) linked(finding models.Finding) models.Finding {
 	link := func(key string) string {
 		if key == "" {
@@ -96,6 +96,12 @@ func (a *API) linked(finding models.Finding) models.Finding {
 	finding.Attempts = attempts
 	if finding.WithoutThirdParties != nil {
 		finding.WithoutThirdParties = new(withLinks(*finding.WithoutThirdParties))
+	}
+	if finding.WithUniqueTexts != nil {
+		finding.WithUniqueTexts = new(withLinks(*finding.WithUniqueTexts))
+	}
+	for _, hint := range finding.Hints {
+		finding.Advice = append(finding.Advice, hint.Advice())
 	}
 	return finding
 }

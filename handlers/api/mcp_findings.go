@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"referee/models"
@@ -40,6 +41,7 @@ type findingAnswer struct {
 	K           int            `json:"k" jsonschema:"the attempts that reproduced"`
 	N           int            `json:"n" jsonschema:"the attempts that count"`
 	Score       models.Score   `json:"score,omitzero"`
+	Hints       []models.Hint  `json:"hints,omitempty" jsonschema:"each is explained in the advice"`
 	Why         string         `json:"why,omitempty"`
 	Rationale   string         `json:"rationale,omitempty"`
 	Note        string         `json:"note,omitempty" jsonschema:"the note on a person's decision"`
@@ -120,7 +122,7 @@ func (t tools) answerOf(f models.Finding) findingAnswer {
 	answer := findingAnswer{
 		findingSummary: summaryOf(f), URL: t.service.FindingURL(f.ID), Replaying: f.Replaying,
 		Route: f.Route, Outcome: f.Outcome, Grade: f.Grade, Critical: f.Critical, K: f.K, N: f.N, Score: f.Score,
-		Why: f.Why, Rationale: f.Rationale, Sources: f.Sources, DuplicateOf: f.DuplicateOf, Advice: adviceOn(f),
+		Hints: f.Hints, Why: f.Why, Rationale: f.Rationale, Sources: f.Sources, DuplicateOf: f.DuplicateOf, Advice: adviceOn(f),
 	}
 	if f.Decision != nil {
 		answer.Note = f.Decision.Note
@@ -132,10 +134,18 @@ func adviceOn(f models.Finding) string {
 	switch {
 	case f.DuplicateOf != nil:
 		return fmt.Sprintf("This is the same bug as finding %d. Move on.", *f.DuplicateOf)
+	case f.Replaying && f.Reason == models.ReasonError && f.Shown() >= 0:
+		return fmt.Sprintf("It waits, through no fault of the bundle: %s. It will be judged when that is mended; do not submit it again.", f.Attempts[f.Shown()].Message)
 	case f.Replaying:
 		return fmt.Sprintf("It is being replayed. Call get_finding with id %d for the verdict; do not submit it again.", f.ID)
 	case f.Decision != nil:
 		return "A person has decided on this. Do not report it again."
+	case len(f.Hints) > 0:
+		advice := make([]string, len(f.Hints))
+		for i, hint := range f.Hints {
+			advice[i] = hint.Advice()
+		}
+		return strings.Join(advice, " ") + " Then submit it again."
 	case f.Reason == models.ReasonBlocked && f.Shown() >= 0:
 		attempt, where := f.Attempts[f.Shown()], "after the last step"
 		if attempt.Step > 0 {

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -16,7 +17,11 @@ type projectDescription struct {
 	Origins      []string            `json:"origins,omitempty" jsonschema:"further origins that steps may go to"`
 	Rules        []ruleDescription   `json:"rules"`
 	Observations models.Observations `json:"observations,omitempty" jsonschema:"names that any condition may use; do not define them again"`
-	Accounts     []string            `json:"accounts,omitempty" jsonschema:"names for setup.account"`
+	Accounts     []string            `json:"accounts,omitempty" jsonschema:"names for setup.account and for account steps"`
+	Paused       []string            `json:"paused_accounts,omitempty" jsonschema:"accounts whose login is refused; their findings wait"`
+	TestID       string              `json:"test_id" jsonschema:"the attribute behind testid="`
+	Overlays     []string            `json:"overlays,omitempty" jsonschema:"what every replay puts away by itself; write no steps for these"`
+	Resets       bool                `json:"resets,omitempty" jsonschema:"the site's data is put back before each attempt, so fresh and cleanup are not needed"`
 }
 
 type ruleDescription struct {
@@ -40,6 +45,17 @@ func (t tools) describeProject(ctx context.Context, choice projectChoice) (proje
 	description := projectDescription{
 		Project: version.Slug, Name: project.Name, BaseURL: project.BaseURL, Origins: project.Origins,
 		Observations: project.Observe, Accounts: slices.Sorted(maps.Keys(project.Accounts)),
+		TestID: cmp.Or(project.TestID, models.DefaultTestID), Resets: project.Reset.URL != "",
+	}
+	for _, overlay := range project.Overlays {
+		description.Overlays = append(description.Overlays, overlay.When)
+	}
+	paused, err := t.service.PausedAccounts(ctx, version.Slug)
+	if err != nil {
+		return projectDescription{}, err
+	}
+	for _, account := range paused {
+		description.Paused = append(description.Paused, account.Account)
 	}
 	standings, err := t.service.Rules(ctx, version.Slug)
 	for _, standing := range standings {

@@ -46,7 +46,11 @@ func operations() map[string]operation {
 		},
 		"GET /projects/:slug":        {id: "getProject", summary: "Read a project, with its secrets masked", statuses: ok, reply: typeOf[models.Project]()},
 		"GET /projects/:slug/rules":  {id: "listRules", summary: "List the rules and their records", statuses: ok, reply: typeOf[list[models.RuleStanding]]()},
-		"GET /projects/:slug/outage": {id: "getOutage", summary: "Ask whether the site is taken to be down", statuses: ok, reply: typeOf[outageAnswer]()},
+		"GET /projects/:slug/outage": {id: "getOutage", summary: "Ask whether the site is down, and which accounts are paused", statuses: ok, reply: typeOf[outageAnswer]()},
+		"POST /projects/:slug/accounts/resume": {
+			id: "resumeAccount", summary: "Try a paused account again, or all of them",
+			body: typeOf[resumeBody](), bodyOptional: true, example: `{}`, statuses: ok, reply: typeOf[outageAnswer](),
+		},
 
 		"POST /projects/:slug/findings": {
 			id: "submitFinding", summary: "Submit a bundle; 200 if it is judged within the wait",

@@ -42,7 +42,7 @@ func (w wholeFinding) model() models.Finding {
 		SpotCheck: row.SpotCheck, SpotTurn: row.SpotTurn, KeptApart: row.KeptApart, Contradicted: w.Contradicted,
 		Replaying: w.Replaying, EverReproduced: row.EverReproduced, Sources: w.Sources.value,
 		Decision: w.Decision.value, Ticket: w.Ticket.value, DuplicateOf: row.DuplicateOf, CreatedAt: row.CreatedAt.UTC(),
-		Sightings: row.Sightings.value, Recheck: row.Recheck.value,
+		Sightings: row.Sightings.value, Recheck: row.Recheck.value, Bug: row.Bug.value,
 	}
 	if row.FixedAt != nil {
 		finding.FixedAt = row.FixedAt.UTC()

@@ -20,6 +20,7 @@ type findingColumns struct {
 	JudgedAt       *time.Time
 	FixedAt        *time.Time
 	Sightings      document[[]models.Sighting]
+	Bug            document[*models.Bug]
 	Recheck        document[*models.Recheck]
 	BoundCheck     document[models.Check]
 	Verdict        document[models.Verdict]
@@ -51,7 +52,7 @@ func columnsOf(f models.Finding) findingColumns {
 		Route: f.Route, Reason: f.Reason, Outcome: f.Outcome, Grade: f.Grade, Critical: f.Critical,
 		SpotCheck: f.SpotCheck, SpotTurn: f.SpotTurn, KeptApart: f.KeptApart,
 		K: f.K, N: f.N, Marks: f.Marks(), Score: f.Score.Value, RulePrecision: f.Score.Precision, Seen: brief(f.Seen),
-		Sightings: document[[]models.Sighting]{f.Sightings}, Recheck: document[*models.Recheck]{f.Recheck},
+		Sightings: document[[]models.Sighting]{f.Sightings}, Recheck: document[*models.Recheck]{f.Recheck}, Bug: document[*models.Bug]{f.Bug},
 	}
 	if !f.FixedAt.IsZero() {
 		row.FixedAt = &f.FixedAt

@@ -24,6 +24,12 @@ func (s *Store) MembersJudgedSince(ctx context.Context, lead int64, since time.T
 	return s.findingsAmong(ctx, "SELECT id FROM findings WHERE duplicate_of = ? AND judged_at >= ?", lead, since)
 }
 
+// MembersThatReproduced returns the newest few hundred of the findings that have joined a finding, and whose own
+// verdicts reproduced.
+func (s *Store) MembersThatReproduced(ctx context.Context, lead int64) ([]models.Finding, error) {
+	return s.findingsAmong(ctx, "SELECT id FROM findings WHERE duplicate_of = ? AND k > 0 ORDER BY id DESC LIMIT 500", lead)
+}
+
 // Group returns how often a finding was reported, and the newest findings that have joined it.
 func (s *Store) Group(ctx context.Context, lead int64) (group models.Group, err error) {
 	db := s.db.WithContext(ctx)

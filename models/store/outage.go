@@ -36,15 +36,15 @@ func (s *Store) ProjectsInOutage(ctx context.Context) ([]models.ProjectVersion, 
 // EndOutage notes that a site is back, and returns the runs that wait to be tried again, oldest first. Only the first
 // caller gets them.
 func (s *Store) EndOutage(ctx context.Context, project string) ([]models.FindingRun, error) {
-	var rows []runRow
 	ended := s.db.WithContext(ctx).Exec("DELETE FROM outages WHERE project = ?", project)
-	err := ended.Error
-	if err == nil && ended.RowsAffected > 0 {
-		err = s.db.WithContext(ctx).Raw(`SELECT r.id, r.finding_id, r.trigger, r.failures FROM runs r JOIN findings f ON f.id = r.finding_id
-			WHERE r.finished_at IS NULL AND r.failures > 0 AND f.project = ? ORDER BY r.id`, project).Scan(&rows).Error
+	if ended.Error != nil {
+		return nil, fmt.Errorf("ending the outage of %s: %w", project, ended.Error)
 	}
-	if err != nil {
-		return nil, fmt.Errorf("ending the outage of %s: %w", project, err)
+	if ended.RowsAffected == 0 {
+		return nil, nil
 	}
-	return modelsOf(rows), s.announce(ctx, Interest{Project: project})
+	if err := s.announce(ctx, Interest{Project: project}); err != nil {
+		return nil, err
+	}
+	return s.WaitingRuns(ctx, project)
 }

@@ -96,3 +96,14 @@ func (s *Store) LastRun(ctx context.Context, finding int64) (models.FindingRun, 
 	}
 	return runs[0], nil
 }
+
+// WaitingRuns returns the open runs of a project that have failed on our side, oldest first.
+func (s *Store) WaitingRuns(ctx context.Context, project string) ([]models.FindingRun, error) {
+	var rows []runRow
+	err := s.db.WithContext(ctx).Raw(`SELECT r.id, r.finding_id, r.trigger, r.failures FROM runs r JOIN findings f ON f.id = r.finding_id
+		WHERE r.finished_at IS NULL AND r.failures > 0 AND f.project = ? ORDER BY r.id`, project).Scan(&rows).Error
+	if err != nil {
+		return nil, fmt.Errorf("listing the waiting runs of %s: %w", project, err)
+	}
+	return modelsOf(rows), nil
+}

@@ -22,10 +22,10 @@ func (s *Store) Cohorts(ctx context.Context, project string, since time.Time, su
 		args = append(args, plain(asLike.Replace(surface.Match)))
 	}
 	var cohorts []models.Cohort
-	err := s.db.WithContext(ctx).Raw(`SELECT oracle, reason NOT IN ('blocked', 'below_bar', 'another_look') AS passed_bar, grade, k, n,
-		rule_precision AS "precision", coalesce(choice, '') AS choice, min(path COLLATE "C") AS path, count(*)`+fromRecent+`
+	err := s.db.WithContext(ctx).Raw(`SELECT oracle, reason NOT IN ('blocked', 'state', 'below_bar', 'another_look') AS passed_bar,
+		reason = 'gateway' AS gateway, grade, k, n, rule_precision AS "precision", coalesce(choice, '') AS choice, min(path COLLATE "C") AS path, count(*)`+fromRecent+`
 		AND route IN ('suspect', 'queue', 'file')
-		GROUP BY 1, 2, 3, 4, 5, 6, 7, ARRAY[true`+strings.Repeat(", path LIKE ? ", len(surfaces))+"]", args...).Scan(&cohorts).Error
+		GROUP BY 1, 2, 3, 4, 5, 6, 7, 8, ARRAY[true`+strings.Repeat(", path LIKE ? ", len(surfaces))+"]", args...).Scan(&cohorts).Error
 	if err != nil {
 		return nil, fmt.Errorf("grouping recent findings: %w", err)
 	}
@@ -36,7 +36,7 @@ func (s *Store) Cohorts(ctx context.Context, project string, since time.Time, su
 func (s *Store) Tallies(ctx context.Context, project string, since time.Time) ([]models.Tally, error) {
 	var tallies []models.Tally
 	// The slack is that with which scores are compared and shown.
-	err := s.db.WithContext(ctx).Raw(`SELECT f.source, route, reason, k > 0 AS reproduced,
+	err := s.db.WithContext(ctx).Raw(`SELECT f.source, route, reason, k > 0 AND reason <> 'state' AS reproduced,
 		CASE WHEN n = 0 OR route = '' THEN -1 ELSE least(floor((score + 1e-9) * 10)::integer, 9) END AS band,
 		coalesce(choice, '') AS choice, count(*)`+fromRecent+" GROUP BY 1, 2, 3, 4, 5, 6", plain(project), since).Scan(&tallies).Error
 	if err != nil {

@@ -34,6 +34,9 @@ func (s Subject) Disagreement(check models.Check) (ours, theirs string, found bo
 }
 
 func (s Subject) claimed() []string {
+	if len(s.Check.Bundle.Fresh) > 0 {
+		return nil // Each finder had values of its own, so no two saw the same thing.
+	}
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.Check.Bundle.Observed)), func(name string) bool {
 		return s.Check.Observe[name].Selector == ""
 	})

@@ -41,25 +41,6 @@ func (s Subject) Way() models.Fingerprint {
 	return fingerprint("way", string(s.Question()), s.steps(func(address string) string { return pageOf(s.Project, address) }))
 }
 
-// Bug returns the fingerprints of what a run reproduced. Findings that share one of them are the same bug.
-func (s Subject) Bug(run models.Run) []models.Fingerprint {
-	if run.Count(models.ResultReproduced) == 0 {
-		return nil
-	}
-	attempt := run.Attempts[run.Shown()]
-	evidence := s.evidence(attempt)
-	if evidence != "" && s.Check.Rule.Oracle == models.OracleUniversal {
-		return []models.Fingerprint{fingerprint("evidence", string(s.Question()), evidence)}
-	}
-	// Other steps that end in other values may well be a second bug, so one of the two has to agree.
-	page := pageOf(s.Project, attempt.URL)
-	prints := []models.Fingerprint{fingerprint("bug by way", string(s.Way()), page, evidence)}
-	if values := s.values(attempt); values != "" || evidence != "" {
-		prints = append(prints, fingerprint("bug by sight", string(s.Question()), page, evidence, values))
-	}
-	return prints
-}
-
 // spelledOut is a condition with each observation in place of its name, which is only the finder's choice.
 func (s Subject) spelledOut(condition string) string {
 	tokens := conditionToken.FindAllString(condition, -1)
@@ -91,6 +72,12 @@ func (s Subject) exactWay() string {
 	for _, step := range s.Check.Bundle.Steps {
 		way += step.Timeout().String() // More patience can get a replay past a step.
 	}
+	// Left out where a bundle has neither, so that stored fingerprints go on matching.
+	if bundle := s.Check.Bundle; len(bundle.Fresh)+len(bundle.Cleanup) > 0 {
+		fresh, _ := json.Marshal(bundle.Fresh)
+		cleanup, _ := json.Marshal(bundle.Cleanup)
+		way += string(fresh) + string(cleanup)
+	}
 	return way
 }
 
@@ -100,7 +87,10 @@ func (s Subject) steps(address func(string) string) string {
 		if steps[i].URL != "" {
 			steps[i].URL = address(steps[i].URL)
 		}
-		steps[i].Name, steps[i].TimeoutMS = "", 0
+		if steps[i].Action == models.ActionObserve {
+			steps[i].Name = ""
+		}
+		steps[i].TimeoutMS = 0
 	}
 	written, _ := json.Marshal(steps) // They were read from JSON, and so can be written.
 	return string(written)
@@ -108,7 +98,7 @@ func (s Subject) steps(address func(string) string) string {
 
 func (s Subject) values(attempt models.Attempt) string {
 	var values []string
-	for name, value := range attempt.Observed {
+	for name, value := range attempt.Comparable().Observed {
 		values = append(values, s.observable(name)+value.String())
 	}
 	slices.Sort(values)
@@ -117,6 +107,7 @@ func (s Subject) values(attempt models.Attempt) string {
 
 // evidence lists the site's own signals in an attempt, each in a form that is the same wherever it turns up.
 func (s Subject) evidence(attempt models.Attempt) string {
+	attempt = attempt.Comparable()
 	pieces := map[string]bool{}
 	for _, signal := range attempt.Signals {
 		if !signal.ThirdParty {

@@ -9,6 +9,7 @@ import (
 // Surface is a fingerprint of what an attempt met: the markup around the observed elements and the signals that the
 // condition reads, or else what stopped it.
 func (s Subject) Surface(attempt models.Attempt) models.Fingerprint {
+	attempt = attempt.Comparable()
 	if attempt.Result == models.ResultBlocked {
 		return fingerprint("obstacle", pathOf(s.Project, attempt.URL), string(attempt.Cause), attempt.Selector)
 	}

@@ -27,7 +27,7 @@ func (s Subject) Selectors(run models.Run) []SelectorTally {
 		seen := SelectorTally{Selector: selector, Anywhere: fingerprint("selector", selector), Here: fingerprint("selector", selector, start)}
 		for _, attempt := range run.Attempts {
 			switch {
-			case attempt.Cause == models.CauseMissing && attempt.Selector == selector:
+			case attempt.Cause == models.CauseMissing && attempt.Fresh.Placeholders()(attempt.Selector) == selector:
 				seen.Missing++
 			case attempt.Result == models.ResultReproduced, attempt.Result == models.ResultHeld,
 				attempt.Result == models.ResultBlocked && stoppedAt(attempt, len(s.Check.Bundle.Steps)) > needed[selector]:
@@ -51,12 +51,12 @@ func stoppedAt(attempt models.Attempt, steps int) int {
 func (s Subject) neededSelectors() map[string]int {
 	steps, needed := s.Check.Bundle.Steps, map[string]int{}
 	for _, observation := range s.Check.Observe {
-		if observation.As != models.AsCount && observation.As != models.AsVisible {
+		if observation.As.Spec().Matches != models.MatchesAny {
 			needed[observation.Selector] = len(steps) + 1
 		}
 	}
 	for i, step := range slices.Backward(steps) {
-		if step.State != models.ElementHidden && step.State != models.ElementDetached {
+		if !step.WaitsForAbsence() && !step.Optional {
 			needed[step.Selector], needed[step.To] = i+1, i+1
 		}
 	}

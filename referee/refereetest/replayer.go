@@ -46,14 +46,16 @@ func (r *Replayer) Replay(ctx context.Context, c judge.Case, options judge.Optio
 	var screenshot bytes.Buffer
 	err := jpeg.Encode(&screenshot, image.NewGray(image.Rect(0, 0, 16, 9)), nil)
 	for i := range run.Attempts {
-		if err == nil {
+		if err == nil && options.Keep != nil {
 			run.Attempts[i].Evidence.Screenshot, err = options.Keep(ctx, fmt.Sprintf("attempt-%d.jpg", i+1), screenshot.Bytes())
 		}
 	}
 	if err != nil {
 		return models.Run{}, err
 	}
-	options.Progress(run)
+	if options.Progress != nil {
+		options.Progress(run)
+	}
 	return run, nil
 }
 

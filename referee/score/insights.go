@@ -91,7 +91,7 @@ func stoppedAt(tally models.Tally) Gate {
 		return GatePending
 	case tally.Route == models.RouteFile:
 		return gateCount
-	case because(models.ReasonThirdParty, models.ReasonNotReproduced, models.ReasonBlocked):
+	case because(models.ReasonThirdParty, models.ReasonNotReproduced, models.ReasonBlocked, models.ReasonState):
 		return GateReplay
 	case tally.Route == models.RouteRejected:
 		return GateIntake
@@ -99,7 +99,7 @@ func stoppedAt(tally models.Tally) Gate {
 		return GateBar
 	case tally.Route == models.RouteSuspect:
 		return GateQueue
-	case because(models.ReasonScore, models.ReasonGrade):
+	case because(models.ReasonScore, models.ReasonGrade, models.ReasonGateway):
 		return GateFile
 	default:
 		return GateBrakes

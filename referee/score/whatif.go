@@ -82,6 +82,9 @@ func reroute(project models.Project, cohort models.Cohort, passing models.Run) (
 		Thresholds: project.ThresholdsOn(project.SurfaceAt(cohort.Path)),
 		Doubts:     Doubts{NearMiss: cohort.Grade == models.GradeMedium},
 	}
+	if cohort.Gateway {
+		facts.Brake = models.ReasonGateway
+	}
 	routeAt := func(k, n int) models.Route {
 		facts.Score = withReplays(facts.Score, k, n)
 		route, _ := Route(facts)

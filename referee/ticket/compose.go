@@ -39,7 +39,7 @@ func Compose(finding models.Finding, project models.Project, link string) (model
 		Problem:     problem(finding, shown),
 		Why:         cmp.Or(finding.Why, "The finding has not been replayed yet."),
 		Grounds:     grounds(finding),
-		Setup:       setup(bundle.Setup.WithDefaults()),
+		Setup:       append(setup(bundle.Setup.WithDefaults()), siteData(bundle, shown)...),
 		BundleName:  fmt.Sprintf("finding-%d.json", finding.ID),
 		Bundle:      string(file),
 		Finder:      bundle.Source,
@@ -134,23 +134,12 @@ func setup(s models.Setup) []models.TicketFact {
 		{Label: "Viewport", Text: viewport},
 		{Label: "Locale", Text: s.Locale},
 		{Label: "Time zone", Text: s.Timezone},
+		{Label: "Clock", Text: s.Time},
 		{Label: "Colour scheme", Text: s.ColorScheme},
 		{Label: "Network", Text: network},
 		{Label: "Account", Text: s.Account},
 		{Label: "User agent", Text: s.UserAgent},
 	})
-}
-
-// needsProjectFile reports whether a replay depends on more of the project than its base URL.
-func needsProjectFile(check models.Check, project models.Project) bool {
-	for name := range check.Observe {
-		if _, shared := project.Observe[name]; shared {
-			return true
-		}
-	}
-	return check.Bundle.Setup.Account != "" || project.Reset.URL != "" ||
-		len(project.Origins)+len(project.ThirdParty)+len(project.IgnoreRequests) > 0 ||
-		slices.ContainsFunc(project.Rules, func(rule models.Rule) bool { return rule.ID == check.Rule.ID })
 }
 
 // stated leaves out the facts that have nothing to say.
