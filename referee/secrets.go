@@ -1,6 +1,7 @@
 package referee
 
 import (
+	"context"
 	"encoding/pem"
 	"slices"
 	"strings"
@@ -37,6 +38,21 @@ func hasMasks(project models.Project) (found bool) {
 		return s.value
 	})
 	return found
+}
+
+// NeedsSecretsToReplay reports whether a masked project lacks a secret that goes to its site or its proxy.
+func NeedsSecretsToReplay(masked models.Project) bool {
+	masked.Jira, masked.Notify = models.Jira{}, nil
+	return hasMasks(masked)
+}
+
+// ProjectWithSecrets returns a project as a replay gets it. It must not be shown.
+func (s *Service) ProjectWithSecrets(ctx context.Context, slug string) (models.Project, error) {
+	version, sealed, err := s.store.SealedProject(ctx, slug)
+	if err != nil {
+		return models.Project{}, err
+	}
+	return s.key.open(version, sealed)
 }
 
 // restoreSecrets fills in the masks of a project from the stored one. A secret is never taken along to a wider audience,

@@ -11,16 +11,20 @@ import (
 
 	"referee/cmd/referee/report"
 	"referee/models"
+	"referee/referee/bundle"
 )
 
 func doctorCommand() *cobra.Command {
 	var settings replaySettings
+	var projectFile string
 	command := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the browser, the database, the evidence store, the sites and Jira",
-		Long: `Check the browser, the database, the evidence store, and each project's site and Jira, and say how to mend what fails.
+		Long: `Check the browser, the database, the evidence store, and each project's site, accounts and Jira, and say how to mend what fails.
+Each account is tried once, in the browser.
 
 Run it as the server's user, with the server's settings. The server may be running or not.
+With --project it checks only the browser, and the site and the accounts of that file, and needs no database.
 It exits with 1 if a check fails.`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
@@ -28,10 +32,21 @@ It exits with 1 if a check fails.`,
 				return err
 			}
 			d := &doctor{settings: settings, out: command.OutOrStdout()}
-			return d.examine(command.Context())
+			if projectFile == "" {
+				return d.examine(command.Context(), d.examineData)
+			}
+			project, err := bundle.LoadProject(projectFile, "")
+			if err != nil {
+				return refused(command, projectFile, err)
+			}
+			return d.examine(command.Context(), func(ctx context.Context) error {
+				d.examineSite(ctx, projectFile, project)
+				return nil
+			})
 		},
 	}
 	declareWithVariables(command, settings.declare)
+	command.Flags().StringVar(&projectFile, "project", "", "a project `FILE` to check in place of the server's data")
 	// It takes a worker's command line as it is, though these mean nothing to it.
 	for _, name := range []string{"drain", "log-level", "log-format"} {
 		command.Flags().Lookup(name).Hidden = true
@@ -44,15 +59,17 @@ type doctor struct {
 	settings replaySettings
 	out      io.Writer
 	failures int
+	// hasBrowser is true once the browser has replayed a page.
+	hasBrowser bool
 }
 
-func (d *doctor) examine(ctx context.Context) error {
+func (d *doctor) examine(ctx context.Context, afterBrowser func(context.Context) error) error {
 	if d.settings.workers == 0 {
 		d.say("skipped", "browser", "with --workers 0 none is needed")
 	} else {
-		d.check(ctx, "browser", checkBrowser)
+		d.hasBrowser = d.check(ctx, "browser", checkBrowser)
 	}
-	if err := d.examineData(ctx); err != nil {
+	if err := afterBrowser(ctx); err != nil {
 		return err
 	}
 	if err := ctx.Err(); err != nil {

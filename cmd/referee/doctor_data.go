@@ -12,7 +12,6 @@ import (
 	"referee/models"
 	"referee/models/localpg"
 	"referee/referee"
-	"referee/referee/replay"
 )
 
 // examineData checks the database, and all that is known only from it.
@@ -101,12 +100,7 @@ func (d *doctor) openService(db database) (*referee.Service, error) {
 
 // examineProject takes a nil service where the key or the store could not be opened.
 func (d *doctor) examineProject(ctx context.Context, service *referee.Service, project models.ProjectVersion) {
-	d.check(ctx, "site", func(ctx context.Context) (string, error) {
-		if err := replay.Probe(ctx, project.Project); err != nil {
-			return "", fmt.Errorf("%s: %w; start it, let this machine reach it, or correct the project's base_url", project.Slug, err)
-		}
-		return project.Slug + ": " + project.Project.BaseURL + " answers", nil
-	})
+	d.examineStoredSite(ctx, service, project)
 	switch {
 	case project.Project.Jira.URL == "":
 		d.say("skipped", "jira", project.Slug+": the project has none")
@@ -121,4 +115,19 @@ func (d *doctor) examineProject(ctx context.Context, service *referee.Service, p
 			return sumUpJira(project.Slug, checks)
 		})
 	}
+}
+
+func (d *doctor) examineStoredSite(ctx context.Context, service *referee.Service, stored models.ProjectVersion) {
+	project, opened := stored.Project, false
+	if service != nil {
+		// The check of the store has said what is wrong with the key or the database.
+		if whole, err := service.ProjectWithSecrets(ctx, stored.Slug); err == nil {
+			project, opened = whole, true
+		}
+	}
+	if !opened && referee.NeedsSecretsToReplay(project) {
+		d.say("skipped", "site", stored.Slug+": its secrets cannot be read; mend the store first, or apply the project again")
+		return
+	}
+	d.examineSite(ctx, stored.Slug, project)
 }

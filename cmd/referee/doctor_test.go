@@ -17,6 +17,9 @@ import (
 func wantDiagnosis(t *testing.T, args []string, code int, patterns ...string) {
 	t.Helper()
 	got := runCommand(t, "", append([]string{"doctor"}, args...)...)
+	if strings.Contains(got.stdout+got.stderr, "hush") {
+		t.Errorf("a secret can be read in %s%s", got.stdout, got.stderr)
+	}
 	for _, pattern := range patterns {
 		if got.code != code || !regexp.MustCompile("(?m)^"+pattern).MatchString(got.stdout) {
 			t.Errorf("want %d and %q, got %d:\n%s%s", code, pattern, got.code, got.stdout, got.stderr)
