@@ -93,8 +93,11 @@ func bind(candidate models.Rule, supplied models.Observations, project models.Pr
 
 func compile(check models.Check) (ready rule, err error) {
 	ready.Check = check
-	if ready.condition, err = condition.Compile(check.Rule.Condition, check.Observe); err == nil && check.Rule.Given != "" {
-		ready.given, err = condition.Compile(check.Rule.Given, check.Observe)
+	if ready.condition, err = condition.Compile(check.Rule.Condition, check.Variables()); err != nil {
+		return rule{}, err
+	}
+	if check.Rule.Given != "" {
+		ready.given, err = condition.Compile(check.Rule.Given, check.Variables())
 	}
 	return ready, err
 }
@@ -161,12 +164,16 @@ func (b *rulebook) universal() []rule {
 func (b *rulebook) stateFor(r rule, attempt models.Attempt) (models.PageState, bool) {
 	page := models.PageState{
 		Observed: models.Values{}, URL: attempt.URL, Title: attempt.Title, Status: attempt.Status, Requests: attempt.Requests,
+		Happenings: attempt.Happenings,
 		Signals: slices.DeleteFunc(slices.Clone(attempt.Signals), func(signal models.Signal) bool {
 			return signal.ThirdParty || !r.reads(string(signal.Kind))
 		}),
 	}
 	// An error page is not the page that the other rules are about.
-	if attempt.Status >= 500 && r.Rule.Oracle != models.OracleUniversal && !r.reads("status") {
+	if attempt.Status >= 500 && !r.reads("status") && !r.reads(string(models.SignalServerError)) {
+		return page, false
+	}
+	if r.readsWhatNoVisitGathers() {
 		return page, false
 	}
 	if r.Rule.Match != "" && !models.Match(r.Rule.Match, models.PathOf(attempt.URL)) {
@@ -186,6 +193,18 @@ func (b *rulebook) stateFor(r rule, attempt models.Attempt) (models.PageState, b
 	return page, applies && err == nil
 }
 
+// reads reports whether the rule uses a built-in name that none of its observations hides.
 func (r rule) reads(name string) bool {
-	return r.condition.Reads(name) || r.given != nil && r.given.Reads(name)
+	_, hidden := r.Observe[name]
+	return !hidden && (r.condition.Reads(name) || r.given != nil && r.given.Reads(name))
+}
+
+// readsWhatNoVisitGathers is true of a rule that would take for empty what only a replay of its own collects.
+func (r rule) readsWhatNoVisitGathers() bool {
+	for _, observation := range r.Observe {
+		if observation.As == models.AsAppeared {
+			return true
+		}
+	}
+	return r.reads("notices") || r.reads("downloads") || r.condition.ReadsBodies() || r.given != nil && r.given.ReadsBodies()
 }

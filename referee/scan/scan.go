@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"referee/models"
+	"referee/referee/judge"
 	"referee/referee/replay"
 )
 
@@ -122,6 +123,10 @@ func (c *crawl) visitAll(ctx context.Context, batch []*target) error {
 func (c *crawl) surveyAll(ctx context.Context, visits []visit) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(atOnce)
+	if c.rules.setup.Account != "" {
+		// They would take turns anyway, and this way none logs in after a refusal.
+		group.SetLimit(1)
+	}
 	for i := range visits {
 		group.Go(func() (err error) {
 			visits[i].seen, err = c.survey(ctx, visits[i].steps)
@@ -135,16 +140,23 @@ func (c *crawl) surveyAll(ctx context.Context, visits []visit) error {
 func (c *crawl) survey(ctx context.Context, steps []models.Step) (replay.Recording, error) {
 	check := models.Check{Bundle: models.Bundle{Setup: c.rules.setup, Steps: steps}, Observe: c.rules.observations()}
 	for try := 1; ; try++ {
+		if err := ctx.Err(); err != nil {
+			return replay.Recording{}, err
+		}
 		select {
 		case <-c.pace:
 		case <-ctx.Done():
 			return replay.Recording{}, ctx.Err()
 		}
 		seen, err := c.browser.Survey(ctx, c.project, check)
-		if err != nil || seen.Attempt.Result != models.ResultError {
+		if err != nil {
 			return seen, err
 		}
-		if try == triesPerVisit {
+		if seen.Attempt.Result != models.ResultError {
+			return seen, nil
+		}
+		// A site may lock an account whose login it keeps refusing.
+		if try == triesPerVisit || seen.Attempt.Cause == models.CauseLogin && try == judge.RefusalsToPause {
 			return seen, models.Errorf(models.ErrUnavailable, "the scan stopped at %s: %s", steps[0].URL, seen.Attempt.Message)
 		}
 	}

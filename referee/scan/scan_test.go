@@ -215,3 +215,51 @@ func TestAScanThatSawNothingFails(t *testing.T) {
 		}
 	}
 }
+
+func TestARefusedLoginEndsTheScanBeforeTheAccountIsLocked(t *testing.T) {
+	site := &scriptedSite{page: func(_ string, seen *replay.Recording) {
+		seen.Attempt = models.Attempt{Result: models.ResultError, Cause: models.CauseLogin, Message: "the login failed"}
+	}}
+	project := projectOf(t, base, "accounts: {sam: {login: [goto /in]}}\nscan: {account: sam, start: [/a, /b, /c]}")
+	report, err := scan.Run(t.Context(), site, project, quietly)
+	if err == nil || len(site.visited) != judge.RefusalsToPause || report.Coverage.Pages != 0 {
+		t.Errorf("visited %v, counted %d pages, and ended with %v", site.visited, report.Coverage.Pages, err)
+	}
+}
+
+func TestRulesReadWhatAVisitHasGathered(t *testing.T) {
+	pages := map[string]string{
+		"/":      `<a href="/asks">A</a> <a href="/calls">B</a> <a href="/fails">C</a> <p role="status">Hello</p>`,
+		"/asks":  `<script>alert("Debug")</script>`,
+		"/calls": `<script>fetch("/hang-up").catch(() => {})</script>`,
+		"/fails": `<script>menu.open()</script>`,
+	}
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case "/hang-up":
+			panic(http.ErrAbortHandler)
+		case "/fails":
+			w.WriteHeader(http.StatusInternalServerError)
+		}
+		fmt.Fprint(w, "<!doctype html>"+pages[r.URL.Path])
+	}))
+	defer site.Close()
+	pool, err := replay.NewPool(replay.Config{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer pool.Close()
+	report, err := scan.Run(t.Context(), judge.New(pool), projectOf(t, site.URL, `
+rules:
+  - {id: quiet, condition: size(dialogs) == 0}
+  - {id: answered, condition: size(failed_requests) == 0}
+  - {id: greets, match: /, condition: size(notices) > 0}`), quietly)
+	var got []string
+	for _, found := range report.Findings {
+		got = append(got, found.Check.Bundle.Title)
+	}
+	want := []string{"Not so on /asks: quiet", "Not so on /calls: answered", "A server error on /fails"}
+	if diff := cmp.Diff(want, got); err != nil || diff != "" {
+		t.Error(err, diff)
+	}
+}
