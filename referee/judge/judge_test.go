@@ -6,15 +6,12 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"sync"
 	"sync/atomic"
 	"testing"
 
 	"referee/models"
-	"referee/referee/bundle"
 	"referee/referee/judge"
-	"referee/referee/replay"
 )
 
 const throws = "<script>basket.open()</script>"
@@ -26,15 +23,7 @@ func (b bench) caseOn(t *testing.T, site http.HandlerFunc, settings, finding str
 	t.Helper()
 	server := httptest.NewServer(site)
 	t.Cleanup(server.Close)
-	project, err := bundle.ReadProject([]byte("name: Shop\nbase_url: " + server.URL + "\n" + settings))
-	if err != nil {
-		t.Fatal(err)
-	}
-	entries, err := bundle.ReadFor([]byte("title: test\n"+finding), project, "test")
-	if err != nil || entries[0].Err != nil {
-		t.Fatal(err, entries)
-	}
-	return judge.Case{Project: project, Check: entries[0].Check}
+	return caseAt(t, server.URL, settings, finding)
 }
 
 func (b bench) verdict(t *testing.T, c judge.Case, options judge.Options) models.Verdict {
@@ -53,12 +42,7 @@ func always(body string) http.HandlerFunc {
 }
 
 func TestReplay(t *testing.T) {
-	pool, err := replay.NewPool(replay.Config{Browser: os.Getenv("REFEREE_BROWSER")})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer pool.Close()
-	b := bench{judge.New(pool)}
+	b := newBench(t)
 	t.Run("attempts take turns", b.attemptsTakeTurns)
 	t.Run("our errors are tried twice more", b.errorsAreRetried)
 	t.Run("steps are filmed for the shown attempt and one that disagrees", b.filmsWhatDisagrees)

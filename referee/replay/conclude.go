@@ -124,10 +124,14 @@ func (a *attempt) timeToWatch(current look, sameSince time.Time) time.Duration {
 	return wait
 }
 
-// lookAtPage reads the observations that no step has read, and asks the rule.
+// lookAtPage reads the observations that no step has read, and has them judged.
 func (a *attempt) lookAtPage(ctx context.Context) (look, error) {
 	if err := a.requireOnSite(); err != nil {
 		return look{}, err
+	}
+	if a.watch.isBlank() {
+		// The steps have only made requests.
+		return a.judged(look{}, models.Values{}, "", nil), nil
 	}
 	if err := a.clearOverlays(ctx, a.unreadSelectors()...); err != nil {
 		return look{}, err
@@ -147,18 +151,22 @@ func (a *attempt) lookAtPage(ctx context.Context) (look, error) {
 	if err != nil {
 		return look{}, err
 	}
-	seen := look{busy: about.Busy, landmarks: about.Landmarks, structure: structureOf(readings)}
+	seen := look{busy: about.Busy, landmarks: about.Landmarks, obstacle: obstacle, structure: structureOf(readings)}
 	values := models.Values{}
 	for name, read := range readings {
 		values[name] = read.value
 		seen.places = append(seen.places, read.in)
 	}
-	images := a.findBrokenImages(ctx)
+	return a.judged(seen, values, about.Title, a.findBrokenImages(ctx)), nil
+}
+
+// judged completes a look with what the page has done, and asks the rule unless something could not be read.
+func (a *attempt) judged(seen look, values models.Values, title string, brokenImages []string) look {
 	a.browser.Flush()
-	seen.obstacle = cmp.Or(obstacle, a.watch.requireBodies())
-	seen.state = a.pageState(values, about.Title, images)
+	seen.obstacle = cmp.Or(seen.obstacle, a.watch.requireBodies())
+	seen.state = a.pageState(values, title, brokenImages)
 	if seen.obstacle == nil {
 		seen.ruling = a.rule(seen.state)
 	}
-	return seen, nil
+	return seen
 }

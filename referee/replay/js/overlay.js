@@ -13,7 +13,10 @@ const overlayCommands = {
     return overlays.length > 0;
   },
   // With no selector, keys go to the element that has the focus.
-  aimedAtOverlay: parts => (parts.length ? query(parts, anyElement).matches : [document.activeElement]).some(inOverlay),
+  aimedAtOverlay(parts) {
+    const matches = parts.length ? query(parts, anyElement).matches : [document.activeElement];
+    return matches.some(inOverlay) && matches.filter(isVisible).every(inOverlay);
+  },
   enteredOverlay: () => inOverlay(entered),
   // The step goes on as if the overlay had never come.
   leaveOverlay() {
