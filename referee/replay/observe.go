@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"referee/models"
 	"referee/referee/replay/internal/date"
@@ -28,6 +29,8 @@ type observedItems struct {
 	Calendars      map[string]date.Calendar `json:"calendars"`
 	OtherCalendars []date.Calendar          `json:"otherCalendars"`
 	Structure      string                   `json:"structure"`
+	// NeedsScrolling is set if scrolling may show more: what fades in, or the rows of a virtual list.
+	NeedsScrolling bool `json:"needsScrolling"`
 }
 
 // observedItem is what was read of one match.
@@ -44,7 +47,7 @@ const maxObserved = 256 << 10
 
 func (a *attempt) read(ctx context.Context, name string) (reading, error) {
 	observation := a.job.Check.Observe[name]
-	found, at, err := runOn[observedItems](ctx, a, observation.Selector, "observe", howToRead(name, observation))
+	found, at, err := a.observeWhole(ctx, name, observation)
 	var value models.Value
 	if err == nil {
 		value, err = a.valueOf(observation, found)
@@ -58,6 +61,40 @@ func (a *attempt) read(ctx context.Context, name string) (reading, error) {
 	return reading{value: value, structure: found.Structure, in: at.frame()}, nil
 }
 
+// observeWhole scrolls for as long as the page script expects to see more by it.
+func (a *attempt) observeWhole(ctx context.Context, name string, observation models.Observation) (observedItems, place, error) {
+	// What fades in may hold more that does.
+	const mostRounds = 4
+	how := howToRead(name, observation)
+	scroll := how
+	scroll.Again = true
+	for range mostRounds {
+		found, at, err := runOn[observedItems](ctx, a, observation.Selector, "observe", how)
+		if err != nil {
+			return found, at, err
+		}
+		if !found.NeedsScrolling {
+			return found, at, nil
+		}
+		began := time.Now()
+		if _, _, err := runOn[struct{}](ctx, a, observation.Selector, "observe", scroll); err != nil {
+			return found, at, err
+		}
+		// The page has set off new work, and our scrolling must not count against its time to settle.
+		a.calm.limit = a.calm.limit.Add(time.Since(began))
+		if err := a.settle(ctx); err != nil {
+			return found, at, err
+		}
+	}
+	return observedItems{}, nil, unreadable(observation, "%s shows something else each time that the page is scrolled through", observation.Selector)
+}
+
+func unreadable(observation models.Observation, format string, args ...any) error {
+	return &stop{
+		result: models.ResultBlocked, cause: models.CauseUnreadable, message: fmt.Sprintf(format, args...), selector: observation.Selector, passing: true,
+	}
+}
+
 // howToRead gives the arguments of the page script's observe.
 func howToRead(name string, observation models.Observation) arguments {
 	return arguments{Name: name, As: observation.As, Matches: observation.As.Spec().Matches, Attribute: observation.Attribute}
@@ -65,13 +102,13 @@ func howToRead(name string, observation models.Observation) arguments {
 
 // valueOf makes a value of the page script's answer.
 func (a *attempt) valueOf(observation models.Observation, found observedItems) (models.Value, error) {
-	unreadable := func(message string) error {
-		return &stop{result: models.ResultBlocked, cause: models.CauseUnreadable, message: message, selector: observation.Selector, passing: true}
+	if len(found.Items) == 0 && observation.As.Spec().Matches != models.MatchesAny {
+		return models.Value{}, unreadable(observation, "%s has no match that shows without scrolling", observation.Selector)
 	}
 	size := 0
 	for _, item := range found.Items {
 		if size += len(item.Text) + 1; size > maxObserved {
-			return models.Value{}, unreadable(fmt.Sprintf("%s holds more than %d KiB of text; narrow the selector", observation.Selector, maxObserved>>10))
+			return models.Value{}, unreadable(observation, "%s holds more than %d KiB of text; narrow the selector", observation.Selector, maxObserved>>10)
 		}
 		if item.Password {
 			a.secrets.AddPassword(item.Text)
@@ -79,7 +116,7 @@ func (a *attempt) valueOf(observation models.Observation, found observedItems) (
 	}
 	value, fault := found.value(observation.As, a.setup.Locale)
 	if fault != nil {
-		return models.Value{}, unreadable(fmt.Sprintf("the text %.200q of %s %v", strings.Join(strings.Fields(fault.text), " "), observation.Selector, fault.reason))
+		return models.Value{}, unreadable(observation, "the text %.200q of %s %v", strings.Join(strings.Fields(fault.text), " "), observation.Selector, fault.reason)
 	}
 	return value, nil
 }

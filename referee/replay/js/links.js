@@ -6,6 +6,7 @@ const ACTING = '[data-method]:not([data-method=get i]), [data-turbo-method]:not(
   + '[data-confirm], [data-turbo-confirm], [hx-post], [hx-put], [hx-patch], [hx-delete], [hx-confirm]';
 
 function links() {
+  guardAgainstForms();
   const baseTarget = document.querySelector('base[target]')?.target ?? '';
   return descendants(document).filter(element => element instanceof HTMLAnchorElement && element.href).slice(0, MOST_LINKS).map(link => ({
     url: link.href,

@@ -18,7 +18,7 @@ function descendants(root, found = []) {
   if (root.shadowRoot) descendants(root.shadowRoot, found);
   for (const element of root.querySelectorAll('*')) {
     found.push(element);
-    if (element.shadowRoot) descendants(element.shadowRoot, found);
+    if (element.shadowRoot instanceof ShadowRoot) descendants(element.shadowRoot, found);
   }
   return found;
 }
@@ -137,6 +137,7 @@ let lastMatches = [];
 
 // Returns the matches that are `shown`, and how many others there were.
 function query(parts, shown = isVisible) {
+  guardAgainstForms();
   textCache = new Map();
   let matches = [document];
   let hidden = 0;

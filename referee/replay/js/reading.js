@@ -39,18 +39,6 @@ function valueOf(element) {
   return control.value;
 }
 
-// The elements behind each observation, kept for outlining.
-const observed = new Map();
-
-function observe(parts, how) {
-  const { name, as, matches } = how;
-  const keeps = keptBy(how);
-  const found = matches === 'any' ? query(parts, keeps).matches : matches === 'some' ? inShownOrder(some(parts, keeps)) : [only(parts, keeps)];
-  observed.set(name, found);
-  const items = matches === 'any' ? [] : found.map(element => itemOf(element, how));
-  return { count: found.length, items, ...(as === 'dates' && calendarsFor(items)), structure: structureAround(found, parts) };
-}
-
 // The page says that it is still at work.
 const looksBusy = () => [...document.querySelectorAll('[aria-busy=true]')].some(isVisible);
 

@@ -32,13 +32,13 @@ const textItem = element => ({ text: collapse(seenText(element)) });
 const numberItem = element => ({ text: seenText(element, { forNumber: true }) });
 
 // `keeps` says which matches count, and `item` reads one. `byLanguage` items are understood by their element's language.
-// A `whole` reading is wrong unless it has every match of a list.
+// A `whole` reading is wrong unless it has every match of a list. `context` adds what Go needs to understand the items.
 const READINGS = {
   text: { keeps: isShown, item: textItem },
   texts: { keeps: isShown, item: textItem, whole: true },
   number: { keeps: isShownUnstruck, item: numberItem, byLanguage: true },
   numbers: { keeps: isShownUnstruck, item: numberItem, byLanguage: true, whole: true },
-  dates: { keeps: isShownUnstruck, item: textItem, byLanguage: true, whole: true },
+  dates: { keeps: isShownUnstruck, item: numberItem, byLanguage: true, whole: true, context: calendarsFor },
   count: { keeps: isShown, whole: true },
   visible: { keeps: isShown },
   appeared: { keeps: isShown },

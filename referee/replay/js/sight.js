@@ -25,7 +25,7 @@ const drawnParent = element => remembered('parent', element, () => (is(element, 
 // A veil is an element that keeps its place, but shows nothing of what it holds. `veilsMet` has those that hid
 // something since it was last emptied, and `fadesInOnScroll` says of each that has been scrolled to whether it lifted.
 const veilsMet = new Set();
-let fadesInOnScroll = new WeakMap();
+const fadesInOnScroll = new Map();
 
 function showsItsBack(element) {
   if (styleOf(element).backfaceVisibility !== 'hidden') return false;

@@ -2,7 +2,7 @@
 
 const collapse = text => text.replace(/[\u200b\u00ad]/g, '').replace(/\s+/g, ' ').trim();
 
-// A form's fields hide its properties of the same name, as <input name="children"> does. These look past them.
+// A form's fields hide its properties of the same name. These look past them in exported tests, which lack forms.js.
 const builtIn = (node, name) => Reflect.get(Object.getPrototypeOf(node), name, node);
 const is = (element, css) => Element.prototype.matches.call(element, css);
 const closest = (element, css) => element && Element.prototype.closest.call(element, css);
