@@ -10,6 +10,10 @@ type arguments struct {
 	Press        bool                  `json:"press,omitempty"`
 	Again        bool                  `json:"again,omitempty"`
 	KeepMenuShut bool                  `json:"keepMenuShut,omitempty"`
+	Position     *models.Point         `json:"position,omitempty"`
+	Toggle       bool                  `json:"toggle,omitempty"`
+	Typed        string                `json:"typed,omitempty"`
+	Replace      bool                  `json:"replace,omitempty"`
 	MayOpen      bool                  `json:"mayOpen,omitempty"`
 	HiddenToo    bool                  `json:"hiddenToo,omitempty"`
 	Name         string                `json:"name,omitempty"`

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -41,7 +40,8 @@ func (a *attempt) throughFrames(ctx context.Context, selector string, target poi
 func (a *attempt) click(ctx context.Context, step models.Step, beforeSelect bool) error {
 	return a.persist(ctx, step, func(again bool) error {
 		args := a.aiming(again, true)
-		args.KeepMenuShut = beforeSelect
+		args.KeepMenuShut, args.Position = beforeSelect, step.Position
+		args.Toggle = step.Action == models.ActionCheck || step.Action == models.ActionUncheck
 		target, at, err := a.aim(ctx, step.Selector, args)
 		if err != nil {
 			return err
@@ -136,78 +136,4 @@ func (a *attempt) check(ctx context.Context, step models.Step) error {
 		unchanged.selector, unchanged.passing = step.Selector, true
 		return unchanged
 	})
-}
-
-func (a *attempt) drag(ctx context.Context, step models.Step) error {
-	var from, to point
-	var source place
-	// Both ends must be there before the button goes down.
-	_, err := persistOn[struct{}](ctx, a, models.Step{Selector: step.To, TimeoutMS: step.TimeoutMS}, "present", arguments{})
-	if err == nil {
-		err = a.persist(ctx, step, func(again bool) (err error) {
-			from, source, err = a.aim(ctx, step.Selector, a.aiming(again, false))
-			return err
-		})
-	}
-	if err != nil {
-		return err
-	}
-	t := source.frame().tab
-	// The target is aimed at with the button down but not yet moved, before the dragged thing can cover it.
-	err = a.input(ctx, t, []proto.Request{
-		proto.InputSetInterceptDrags{Enabled: true},
-		mouse(proto.InputDispatchMouseEventTypeMouseMoved, from, "", 0, 0),
-		mouse(proto.InputDispatchMouseEventTypeMousePressed, from, "left", 1, 0),
-	})
-	if err == nil {
-		err = a.persist(ctx, step, func(again bool) (err error) {
-			to, _, err = a.aim(ctx, step.To, a.aiming(again, false))
-			return err
-		})
-	}
-	if err != nil {
-		return err
-	}
-	defer t.session.Post(proto.InputSetInterceptDrags{})
-	return a.carry(ctx, step, source.frame(), from, to)
-}
-
-// carry moves a pressed pointer in strides, as libraries that sort by dragging need, and lets go.
-func (a *attempt) carry(ctx context.Context, step models.Step, in frame, from, to point) error {
-	const strides = 8
-	for stride := 1.0; stride <= strides+1; stride++ {
-		share := min(stride/strides, 1)
-		at := point{from.X + (to.X-from.X)*share, from.Y + (to.Y-from.Y)*share}
-		if err := send(ctx, a, in.tab, mouse(proto.InputDispatchMouseEventTypeMouseMoved, at, "left", 0, 0)); err != nil {
-			return err
-		}
-		native, err := runIn[bool](ctx, a, in, step.Selector, "takeDragStart", arguments{})
-		if err != nil {
-			return err
-		}
-		if native {
-			return a.drop(ctx, step, in.tab, to)
-		}
-	}
-	return send(ctx, a, in.tab, mouse(proto.InputDispatchMouseEventTypeMouseReleased, to, "left", 1, 0))
-}
-
-// drop ends a drag that the browser has taken over.
-func (a *attempt) drop(ctx context.Context, step models.Step, t *tab, at point) error {
-	waiting, cancel := context.WithTimeoutCause(ctx, step.Timeout(), blocked(models.CauseUnusable, "%s cannot be dragged", step.Selector))
-	defer cancel()
-	var data *proto.InputDragData
-	if err := a.watch.await(waiting, func() bool { data, a.watch.drag = a.watch.drag, nil; return data != nil }); err != nil {
-		return err
-	}
-	for _, kind := range []proto.InputDispatchDragEventType{"dragEnter", "dragOver", "dragOver", "drop"} {
-		if err := send(ctx, a, t, proto.InputDispatchDragEvent{Type: kind, X: at.X, Y: at.Y, Data: data}); err != nil {
-			return err
-		}
-		// A person's drag rests on its target for a moment, and pages arrange themselves in that time.
-		if err := pause(ctx, 20*time.Millisecond); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -26,11 +26,13 @@ function focus(control) {
 function requireEditable(control) {
   if (control.readOnly) throw new Obstacle('unusable', 'is read-only');
   // Keys reach a covered field, but no person's would.
-  if (control.offsetWidth > 4 && getComputedStyle(control).pointerEvents !== 'none') reachablePoint(control, false);
+  if (control.offsetWidth > 4 && getComputedStyle(control).pointerEvents !== 'none') faceOfField(control);
   const hadFocus = focus(control);
-  if (!is(control, ':focus-within') && !control.isContentEditable) throw new Obstacle('unusable', 'does not take the focus');
+  if (!is(control, ':focus-within') && !control.isContentEditable && !passesFocusToSection(control)) throw new Obstacle('unusable', 'does not take the focus');
   return hadFocus;
 }
+
+const isPicker = control => /^(color|date|time|datetime-local|month|week|range)$/.test(control.type);
 
 // Selects the content so that typing replaces it. Pickers take no typing, and are set outright.
 function prepareFill(control, value) {
@@ -39,25 +41,28 @@ function prepareFill(control, value) {
     chooseNatively(control, [...control.options].find(option => option.value === value)?.label ?? value);
     return { done: true };
   }
-  const typed = is(control, 'textarea, input:not([type=checkbox], [type=radio], [type=file], [type=button], [type=submit], [type=reset], [type=image])');
-  if (!typed && !control.isContentEditable) throw wrongKind(control, 'a field that takes text');
+  if (!takesText(control)) throw wrongKind(control, 'a field that takes text');
   if (control.type === 'number' && Number.isNaN(Number(value))) throw new Obstacle('invalid', 'takes only numbers');
   requireEditable(control);
-  if (/^(color|date|time|datetime-local|month|week|range)$/.test(control.type)) {
+  if (isPicker(control)) {
     control.value = value.trim();
     if (control.value.toLowerCase() !== value.trim().toLowerCase()) throw new Obstacle('invalid', `is a ${control.type} field, and does not take "${value}"`);
     announceChange(control);
     return { done: true };
   }
-  if (typed) control.select();
-  else getSelection().selectAllChildren(control);
-  return { password: control.type === 'password' };
+  if (control.isContentEditable) selectContent(control);
+  return expectEntry(control);
 }
 
-// Typing goes on at the end of what is there.
-function prepareTyping(control) {
-  if (!requireEditable(control)) getSelection().modify('move', 'forward', 'documentboundary');
-  return { password: control.type === 'password' };
+// Typing goes on at the end of what is there, unless the page puts the caret elsewhere when the field gets the focus.
+function prepareTyping(control, value) {
+  // Select-all, pressed before the typing, has then selected the page.
+  if (setInsteadOfTyping(control, value)) return getSelection().removeAllRanges(), { done: true };
+  const hasCaret = typeof control.selectionStart === 'number';
+  if (hasCaret && !holdsFocus(control)) control.setSelectionRange(control.value.length, control.value.length);
+  if (!requireEditable(control) && !hasCaret) getSelection().modify('move', 'forward', 'documentboundary');
+  if (control.isContentEditable && !holdsFocus(control)) getSelection().collapse(control, control.childNodes.length);
+  return expectEntry(control);
 }
 
 function checkedState(element) {
@@ -95,6 +100,8 @@ function pickOption(options, wanted, labelOf, valueOf) {
 
 function chooseNatively(select, wanted) {
   if (isVisible(select) && select.offsetWidth > 4) reachablePoint(select, false);
+  // The browser's own menu, which an earlier click may have opened, shuts when the select loses the focus.
+  if (CSS.supports('selector(:open)') && is(select, ':open')) select.blur();
   focus(select);
   const options = [...select.options].filter(option => !option.hidden);
   const chosen = pickOption(options, wanted, option => [collapse(option.label)], option => option.value);
@@ -126,15 +133,22 @@ function openOptions(control) {
 async function choose(element, wanted, { mayOpen, ...aiming }) {
   const control = controlOf(element);
   if (control.localName === 'select') return chooseNatively(control, wanted), { done: true };
-  const options = openOptions(control);
+  const options = drawnOptions(control);
   // Some controls show the current choice as an option while they are shut.
   if (!options.length || (mayOpen && control.getAttribute('aria-expanded') === 'false')) {
     if (!mayOpen) throw new Obstacle('unusable', `is ${describe(control)}, which is no select and shows no listbox`);
-    return { opening: true, point: await aim(control, { ...aiming, press: true }) };
+    const point = await aim(faceOfField(control), { ...aiming, press: true });
+    lastClicked = control;
+    return { opening: true, point };
   }
-  const option = pickOption(options, wanted, item => [collapse(seenText(item)), accessibleName(item), collapse(markupText(item))],
-    item => item.getAttribute('data-value') ?? item.getAttribute('value'));
+  if (await searchList(control, wanted, aiming)) return { searching: true };
+  const option = pickOption(drawnOptions(control), wanted, labelsOfOption, valueOfOption);
+  if (getComputedStyle(option).cursor === 'not-allowed') throw new Obstacle('unusable', `has the option "${wanted}" disabled`);
+  const label = markupText(option);
   const point = await aim(option, { ...aiming, press: true });
   lastClicked = control;
+  // A list may use a row again for another option as it scrolls.
+  textCache.clear();
+  if (markupText(option) !== label) return endGuard(), { searching: true };
   return { point };
 }

@@ -26,7 +26,7 @@ function elementAt({ x, y }) {
 // A click on a part of a button or a link is a click on it, and a click on a label is one on its control.
 function receivers(element) {
   const control = closest(builtIn(element, 'parentElement'), 'button, a, [role=button], [role=link]');
-  return [element, control, ...builtIn(element, 'labels') ?? []].filter(Boolean);
+  return [element, control, ...builtIn(element, 'labels') ?? [], is(element, 'label') && element.control, ...areasOfImage(element)].filter(Boolean);
 }
 
 function reaches(point, element) {
@@ -48,11 +48,11 @@ function middles(element) {
 }
 
 // Scrolls no further than it must. The later alignments get an element out from under a sticky header or footer.
-function reachablePoint(element, scrollFirst) {
+function reachablePoint(element, scrollFirst, spot = spotOf(element)) {
   let cover = null;
   for (const alignment of [scrollFirst ? 'center' : '', 'center', 'end', 'start']) {
-    if (alignment) element.scrollIntoView({ block: alignment, inline: alignment, behavior: 'instant' });
-    for (const point of middles(element)) {
+    if (alignment) spot.scroll(alignment);
+    for (const point of spot.points()) {
       if (reaches(point, element)) return { point, scrolled: !!alignment };
       if (alignment === 'center') cover ??= elementAt(point).hit;
     }
@@ -101,13 +101,14 @@ addEventListener('mousedown', event => {
 
 let lastClicked = null;
 
-async function aim(element, { calm, press, again, keepMenuShut }) {
+async function aim(element, { calm, press, again, keepMenuShut, ...where }) {
   if (press && isDisabled(element)) throw new Obstacle('unusable', 'is disabled');
-  let { point, scrolled } = reachablePoint(element, again);
+  const spot = spotOf(element, where);
+  let { point, scrolled } = reachablePoint(element, again, spot);
   if (scrolled || !calm) {
-    await requireStill(element);
+    await requireStill(spot.drawn);
     if (!element.isConnected) throw new Obstacle('unusable', 'keeps being replaced');
-    point = middles(element).find(middle => reaches(middle, element));
+    point = spot.points().find(middle => reaches(middle, element));
     if (!point) throw new Obstacle('unusable', 'keeps moving');
   }
   if (press) {
