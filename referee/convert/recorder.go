@@ -41,7 +41,7 @@ func (i Import) Recorder(file []byte) (Imported, error) {
 	if err != nil {
 		return Imported{}, err
 	}
-	c := &carrier{flow: recorded, project: i.Project}
+	c := &carrier{flow: recorded, project: i.Project, fields: changedElements(recorded)}
 	c.bundle = models.Bundle{Title: cmp.Or(strings.TrimSpace(i.Title), strings.TrimSpace(recorded.Title)), Rule: i.Rule, Condition: i.Condition}
 	c.bundle.Setup.Account = i.Account
 	if i.Rule == "" && i.Condition == "" {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
@@ -38,6 +39,8 @@ type flowStep struct {
 	Button     string  `json:"button"`
 	DeviceType string  `json:"deviceType"`
 	Duration   float64 `json:"duration"`
+	OffsetX    float64 `json:"offsetX"`
+	OffsetY    float64 `json:"offsetY"`
 	X          float64 `json:"x"`
 	Y          float64 `json:"y"`
 
@@ -71,6 +74,11 @@ func (c *chain) UnmarshalJSON(data []byte) error {
 		return nil
 	}
 	return json.Unmarshal(data, (*[]string)(c))
+}
+
+// hasPrefix reports whether the selector of the element itself, which is the last, starts so.
+func (c chain) hasPrefix(prefix string) bool {
+	return len(c) > 0 && strings.HasPrefix(c[len(c)-1], prefix)
 }
 
 func readFlow(file []byte) (flow, error) {

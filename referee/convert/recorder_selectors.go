@@ -22,6 +22,8 @@ const (
 	byXPath
 	// byBareName has an accessible name and no role, which no selector of a bundle says exactly.
 	byBareName
+	// byGeneratedID rests on an id that the next visit may give to another element, or to none.
+	byGeneratedID
 	untranslatable
 )
 
@@ -32,7 +34,7 @@ func (c *carrier) selector() string {
 	for _, alternative := range c.step.Selectors {
 		text, rank := c.translateChain(alternative)
 		if len(disputed) > 1 && rank != untranslatable && idOf(alternative) != "" {
-			rank = byXPath
+			rank = max(rank, byXPath)
 		}
 		if rank < best {
 			best, chosen = rank, text
@@ -47,6 +49,8 @@ func (c *carrier) selector() string {
 		c.warn("has selectors for different elements, with the ids %.200q; it uses %.200q", disputed, chosen)
 	case best == byBareName:
 		c.warn("knows its element only by an accessible name; check that %.200q finds it", chosen)
+	case best == byGeneratedID:
+		c.warn("knows its element only by an id that looks generated; check that %.200q finds it on another visit", chosen)
 	}
 	var frames strings.Builder
 	for _, index := range c.step.Frame {
@@ -62,7 +66,9 @@ func (c *carrier) translateChain(links chain) (string, stability) {
 	for i, link := range links {
 		var own stability
 		parts[i], own = c.translate(link)
-		rank = max(rank, own)
+		if rank = max(rank, own); hasGeneratedID(link) {
+			rank = max(rank, byGeneratedID)
+		}
 	}
 	text := strings.Join(parts, " >> ")
 	if parsed, err := selector.Parse(text); err != nil || len(parsed) != len(links) {
@@ -75,13 +81,34 @@ var (
 	testAttribute = regexp.MustCompile(`^\[(data-(?:testid|test|qa|cy|test-id|qa-id|testing))=[^\]]+\]$`)
 	plainID       = regexp.MustCompile(`^#(?:[^\s>+~.:\[\\,]|\\.)+$`)
 	// generated matches what a framework or a build numbers anew each time, and positions among siblings.
-	generated = regexp.MustCompile(`\d{3}|\\:|\\3\d |[-_]\d+\b|:nth-|:first-|:last-`)
+	generated = regexp.MustCompile(`\d{3}|\\:|\\3\d |[-_]\d+\b|[a-z]\d+[a-z]+\d|:nth-|:first-|:last-`)
 	ariaLink  = regexp.MustCompile(`(?s)^(.*?)(?:\[role="([^"]*)"\])?$`)
 	// ariaRole leaves out the roles that only Chrome has, which start with a capital.
 	ariaRole  = regexp.MustCompile(`^[a-z]+$`)
 	quoter    = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
 	xpathByID = regexp.MustCompile(`^xpath///\*\[@id="([\w-]+)"\]$`)
 )
+
+var (
+	idInCSS   = regexp.MustCompile(`#((?:\\[0-9a-f]{1,6} |\\.|[^\s>+~.:\[\\,)])+)`)
+	idInXPath = regexp.MustCompile(`@id="([^"]*)"`)
+	inQuotes  = regexp.MustCompile(`"[^"]*"|'[^']*'`)
+	// writtenID is an id as people write them: words, and at most one digit right after the last, as in address2.
+	writtenID = regexp.MustCompile(`^_*\pL+(?:[-_]+\pL+)*\d?$`)
+)
+
+// hasGeneratedID reports whether a selector names an id with a counter, a hash or a framework's marks in it.
+func hasGeneratedID(link string) bool {
+	var ids [][]string
+	switch kind, _, _ := strings.Cut(link, "/"); kind {
+	case "aria", "text":
+	case "xpath":
+		ids = idInXPath.FindAllStringSubmatch(link, -1)
+	default:
+		ids = idInCSS.FindAllStringSubmatch(inQuotes.ReplaceAllString(link, ""), -1)
+	}
+	return slices.ContainsFunc(ids, func(id []string) bool { return !writtenID.MatchString(id[1]) })
+}
 
 func (c *carrier) translate(link string) (string, stability) {
 	kind, rest, _ := strings.Cut(link, "/")
@@ -92,7 +119,7 @@ func (c *carrier) translate(link string) (string, stability) {
 		return "xpath=" + rest, byXPath
 	case "text":
 		// The text of a field is the value that the step replaces.
-		if rest = strings.Join(strings.Fields(rest), " "); rest == "" || c.step.Type == "change" {
+		if rest = strings.Join(strings.Fields(rest), " "); rest == "" || c.isField() {
 			return "", untranslatable
 		}
 		// Only a pattern matches a part in its own letter case.
@@ -120,7 +147,7 @@ func (c *carrier) translateName(link string) (string, stability) {
 		role = "img"
 	}
 	switch hasName := name != `""`; {
-	case role == "" && hasName && c.step.Type == "change":
+	case role == "" && hasName && c.isNamedByLabel():
 		return "label=" + name, byBareName
 	case role == "" && hasName:
 		return "text=" + name, byBareName
@@ -131,6 +158,12 @@ func (c *carrier) translateName(link string) (string, stability) {
 	default:
 		return "role=" + role, byPosition
 	}
+}
+
+// isNamedByLabel reports whether the element's name is not its text. The Recorder gives a text selector where there is text.
+func (c *carrier) isNamedByLabel() bool {
+	hasText := slices.ContainsFunc(c.step.Selectors, func(alternative chain) bool { return alternative.hasPrefix("text/") })
+	return c.isField() || len(c.step.Selectors) > 1 && !hasText
 }
 
 // disputedIDs lists the ids that the alternatives give their element. In a flow edited by hand there may be several.
@@ -157,11 +190,20 @@ func idOf(links chain) string {
 	return ""
 }
 
-// isSelect reports whether some alternative says that the element is a select.
-func (c *carrier) isSelect() bool {
+var inputType = regexp.MustCompile(`\[type=["']?(\w+)["']?\]$`)
+
+// isKind reports whether some alternative gives the element one of these tags, roles or input types.
+func (c *carrier) isKind(kinds ...string) bool {
 	return slices.ContainsFunc(c.step.Selectors, func(alternative chain) bool {
 		text, _ := c.translateChain(alternative)
 		parts, err := selector.Parse(text)
-		return err == nil && tagOf(parts[len(parts)-1]) == "select"
+		if err != nil {
+			return false
+		}
+		last := parts[len(parts)-1]
+		if match := inputType.FindStringSubmatch(text); match != nil && slices.Contains(kinds, match[1]) {
+			return true
+		}
+		return slices.Contains(kinds, tagOf(last)) || slices.Contains(kinds, last.Role)
 	})
 }

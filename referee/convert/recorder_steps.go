@@ -27,6 +27,8 @@ type carrier struct {
 	// tabs has the targets of the tabs after the first, and tab is the index of the one in use.
 	tabs []string
 	tab  int
+	// fields has the selectors of the elements whose values the flow changes.
+	fields map[string]bool
 	keyboard
 }
 
@@ -175,37 +177,6 @@ func (c *carrier) navigate() {
 		c.refuse("leads to %s, which is not a first-party origin; import with a project that lists it under origins", origin)
 	}
 	c.add(models.Step{Action: models.ActionGoto, URL: address})
-}
-
-func (c *carrier) click(action models.Action) {
-	const longPressMS = 500
-	button, known := map[string]string{"": "", "primary": "", "secondary": "right", "auxiliary": "middle"}[c.step.Button]
-	if !known {
-		c.refuse("a bundle cannot click with the button %.40q; remove the step, and add a back or forward step to the bundle", c.step.Button)
-	}
-	if device := c.step.DeviceType; device != "" && device != "mouse" {
-		c.warn("was made by %.40q, and is replayed with the mouse", device)
-	}
-	if c.step.Duration >= longPressMS {
-		c.warn("held the button for %.0f ms, and is replayed as a short click", c.step.Duration)
-	}
-	c.add(models.Step{Action: action, Selector: c.selector(), Button: button, Modifiers: c.useModifiers()})
-}
-
-// change is a fill, which also chooses in a select, unless a selector shows that the element is one.
-func (c *carrier) change() {
-	if c.step.Value == nil {
-		c.refuse("change needs a value")
-		return
-	}
-	step := models.Step{Action: models.ActionFill, Selector: c.selector(), Value: *c.step.Value}
-	if c.isSelect() {
-		step.Action = models.ActionSelect
-	}
-	if step.Value != "" && strings.Contains(strings.ToLower(fmt.Sprint(c.step.Selectors)), "password") {
-		c.warn("seems to type a password, which every reader of the finding would see; sign in with an account of the project instead")
-	}
-	c.add(step)
 }
 
 // waitForElement waits for the last match that must be there, and the first that must not. Hidden ones count.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -21,6 +22,9 @@ func flowOf(steps ...string) []byte {
 
 func TestRecorderSteps(t *testing.T) {
 	click := func(selectors string) string { return `{"type": "click", "selectors": [` + selectors + `]}` }
+	change := func(value, selectors string) string {
+		return `{"type": "change", "value": "` + value + `", "selectors": [` + selectors + `]}`
+	}
 	key := func(way, name string) string { return `{"type": "key` + way + `", "key": "` + name + `"},` }
 	for _, test := range []struct{ steps, want, warning string }{
 		{click(`["aria/Buy[role=\"button\"]"], "#buy", ["[data-cy=buy]"]`), "click [data-cy=buy]", ""},
@@ -34,6 +38,16 @@ func TestRecorderSteps(t *testing.T) {
 		{`{"type": "hover", "target": "https://shop.example/new", "selectors": ["b"]},` + click(`"i"`), "tab 1; hover b; tab 0; click i", "taken to be tab 1"},
 		{`{"type": "change", "value": "", "selectors": ["text/old", "xpath///input"]}`, `fill xpath=//input ""`, ""},
 		{`{"type": "change", "value": "l", "selectors": ["#size", "xpath///form/select[1]"]}`, `select #size "l"`, ""},
+		{change("York", `"#town"`), `press #town "Control+A"; type #town "York"`, ""},
+		{change(`a\nb`, `"#note"`), `fill #note "a\nb"`, "with no key events"},
+		{change(`C:\\fakepath\\list.csv`, `"#file"`), `upload #file "list.csv"`, "uploaded empty"},
+		{click(`"#gift"`) + "," + change("on", `"#gift", "aria/Gift[role=\"checkbox\"]"`), "click #gift", ""},
+		{change("on", `"input[type='checkbox']"`), "click input[type='checkbox']", "ticked or unticked"},
+		{click(`"aria/Close", "#\\:r1\\:", "xpath///*[@id=\":r1:\"]"`), `click label="Close"`, "only by an accessible name"},
+		{click(`"aria/Town", "#mat-input-4", "text/Leeds"`) + "," + change("", `"aria/Town", "#mat-input-4"`), `click label="Town"; fill label="Town" ""`, "only by an accessible name"},
+		{click(`"#mantine-k3x9a1b2c > span", "text/Buy"`) + "," + click(`"#_r_a_", "text/Pay"`), "click text=/Buy/; click text=/Pay/", ""},
+		{click(`"#address2", "text/Buy"`) + "," + click(`"a[href='#1']", "text/Buy"`), "click #address2; click a[href='#1']", ""},
+		{click(`"#radix-«r3»"`), "click #radix-«r3»", "looks generated"},
 		{key("Down", "Meta") + key("Down", "c") + key("Up", "Meta") + key("Up", "c") + key("Down", "Shift") + click(`"b"`), "press Meta+c; click b (Shift)", ""},
 		{key("Down", "Alt") + key("Up", "Alt") + key("Up", "s") + click(`"b"`), "press Alt; click b", "Step 4 (keyUp) is left out"},
 		{`{"type": "waitForElement", "selectors": ["li"], "operator": "==", "count": 2}`, "wait_for li >> nth=1 (attached); wait_for li >> nth=2 (detached)", ""},
@@ -54,6 +68,26 @@ func TestRecorderSteps(t *testing.T) {
 		}
 		wantTexts(t, warned, test.warning)
 		wantTexts(t, b.Description, test.warning)
+	}
+}
+
+func TestRecorderKeepsThePlaceOfAClickWhereItMayMatter(t *testing.T) {
+	for fields, want := range map[string]*models.Point{
+		`"selectors": ["#backdrop"], "offsetX": 40.7, "offsetY": 60`:                      {X: 40, Y: 60},
+		`"selectors": ["#stars"], "offsetX": 0, "offsetY": 12`:                            {Y: 12},
+		`"selectors": ["#backdrop"]`:                                                      nil,
+		`"selectors": ["#backdrop"], "offsetX": 1, "offsetY": 1`:                          nil,
+		`"selectors": ["#send"], "offsetX": -310, "offsetY": -80`:                         nil,
+		`"selectors": ["#buy", "xpath///form/button"], "offsetX": 40, "offsetY": 9`:       nil,
+		`"selectors": ["#buy", "aria/Buy[role=\"button\"]"], "offsetX": 40, "offsetY": 9`: nil,
+		`"selectors": ["#town"], "offsetX": 40, "offsetY": 9`:                             nil,
+	} {
+		flow := flowOf(opening, `{"type": "click", `+fields+`}`, `{"type": "change", "value": "York", "selectors": ["#town"]}`)
+		imported := must(convert.Import{}.Recorder(flow))(t)
+		got := checksOf(t, string(imported.Bundle), models.NewProject("https://staging.example"))[0].Bundle.Steps[1].Position
+		if !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got the position %v, want %v", fields, got, want)
+		}
 	}
 }
 
