@@ -130,12 +130,10 @@ func (b countingBrowser) Survey(ctx context.Context, project models.Project, che
 	if err != nil {
 		return recording, err
 	}
-	switch account, attempt := check.Bundle.Setup.Account, recording.Attempt; {
-	case account == "":
-	case attempt.Cause == models.CauseLogin:
-		err = b.logins.Tried(ctx, account, attempt.Message)
-	case attempt.Result == models.ResultHeld:
-		err = b.logins.Tried(ctx, account, "")
+	for _, login := range recording.Logins {
+		if err := b.logins.Tried(ctx, login.Account, login.Refusal); err != nil {
+			return recording, err
+		}
 	}
-	return recording, err
+	return recording, nil
 }

@@ -92,12 +92,10 @@ func TestRefusalsOfAnOldPasswordDoNotPauseTheNewOne(t *testing.T) {
 	equal(t, "paused accounts", len(orFail(h.Service.PausedAccounts(t.Context(), refereetest.Project))(t)), 0)
 }
 
-func TestAnUntrustedCertificateIsNoOutageAndASaveTriesAgain(t *testing.T) {
+func TestASaveTriesAgainWhatWaitsAfterAnError(t *testing.T) {
 	t.Parallel()
 	// With the clock ahead, no retry falls due by itself.
-	h := refereetest.New(t, ahead(refereetest.Patience*2), func(config *referee.Config) {
-		config.Probe = func(context.Context, models.Project) error { return errors.New("unknown authority") }
-	})
+	h := refereetest.New(t, ahead(refereetest.Patience*2))
 	h.Replayer.Follow(func(_ context.Context, c judge.Case) models.Run {
 		if c.Project.TLS.Insecure {
 			return refereetest.Run("RRR")
@@ -105,7 +103,6 @@ func TestAnUntrustedCertificateIsNoOutageAndASaveTriesAgain(t *testing.T) {
 		return models.Run{Attempts: []models.Attempt{{Result: models.ResultError, Cause: models.CauseTLS, Message: "the certificate is not trusted"}}}
 	})
 	id := h.Until(t, h.Submit(t, throwing(0)).ID, failed).ID
-	equal(t, "the outage", orFail(h.Store.Outage(t.Context(), refereetest.Project))(t).Message, "")
 	h.Change(t, func(p *models.Project) { p.TLS.Insecure = true })
 	equal(t, "place", placeNow(t, h, id), "queued score")
 }

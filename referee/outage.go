@@ -8,6 +8,7 @@ import (
 
 	"referee/models"
 	"referee/models/store"
+	"referee/referee/internal/arrival"
 	"referee/referee/judge"
 	"referee/referee/score"
 )
@@ -28,27 +29,22 @@ func (s *Service) replayIfReachable(ctx context.Context, logins storedLogins, c 
 	if err != nil {
 		return models.Run{}, "", err
 	}
-	if outage.Message != "" {
+	// The error that makes the outage may be the very bug that a finding is about.
+	if outage.Message != "" && !arrival.IsAboutBaseURL(c.Project, c.Check) {
 		return failedRun(models.CauseSiteDown, outage.Message), outage.Message, nil
 	}
 	options.Logins = logins
 	if run, err = s.replayer.Replay(ctx, c, options); err != nil {
 		return run, "", err
 	}
-	if s.probe == nil || !mayBeOutage(run) {
+	// A login or a reset hook is the first to fail on a site that is down, so any error is worth a probe.
+	if s.probe == nil || score.Outcome(run) != models.OutcomeError {
 		return run, "", nil
 	}
 	if failure := s.probe(ctx, c.Project); failure != nil {
 		return failedRun(models.CauseSiteDown, failure.Error()), failure.Error(), nil
 	}
 	return run, "", nil
-}
-
-// mayBeOutage is true of most errors, since a login or a reset hook is the first to fail on a site that is down.
-// A certificate or a proxy fails the probe too, and is a fault of the project's settings.
-func mayBeOutage(run models.Run) bool {
-	cause := causeOfError(run)
-	return score.Outcome(run) == models.OutcomeError && cause != models.CauseTLS && cause != models.CauseProxy
 }
 
 // endOutages probes the sites that are down, and has the findings of those that are back judged.

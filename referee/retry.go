@@ -47,9 +47,10 @@ func postpone(ctx context.Context, tx *store.Store, project models.ProjectVersio
 	return tx.SaveFinding(ctx, finding, models.Event{Kind: models.EventReplayFailed, Detail: run.Verdict.Rationale, RunID: &run.ID})
 }
 
-// waitsAsBefore reports whether two tries of a run met the same paused account, which is worth one line of history.
+// waitsAsBefore reports whether a try only met the pause that the try before it has told of.
 func waitsAsBefore(before, now models.Run) bool {
-	return causeOfError(before) == models.CausePaused && causeOfError(now) == models.CausePaused
+	told := causeOfError(before) == models.CausePaused || causeOfError(before) == models.CauseLogin
+	return told && causeOfError(now) == models.CausePaused
 }
 
 // retryLater has a run that failed on our side tried again: when the site is back, when its account is no longer

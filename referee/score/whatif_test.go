@@ -25,6 +25,8 @@ func TestWhatIfRoutesOneFinding(t *testing.T) {
 	}
 	medium, agent, belowBar := universal(3, 3, 0.7), universal(3, 3, 0.9), universal(1, 3, 0.9)
 	medium.Grade, agent.Oracle, belowBar.PassedBar = "medium", "agent", false
+	gateway := universal(3, 3, 0.7)
+	gateway.Gateway = true
 	trustAll := func(p *models.Project) {
 		p.Thresholds, p.Weights = models.Thresholds{}, map[models.Oracle]float64{"agent": 1}
 	}
@@ -41,6 +43,7 @@ func TestWhatIfRoutesOneFinding(t *testing.T) {
 		"one that takes more replays":       {universal(3, 3, 0.7), fileFrom(0.65), "queue", "file", 1},
 		"one beyond any replays":            {universal(3, 3, 0.7), fileFrom(0.66), "queue", "queue", 0},
 		"a miss ends the replays":           {universal(5, 6, 0.7), fileFrom(0.6), "queue", "queue", 0},
+		"a gateway's error":                 {gateway, fileFrom(0.5), "queue", "queue", 0},
 		"grade medium":                      {medium, fileFrom(0.5), "queue", "queue", 0},
 		"agent judgment":                    {agent, trustAll, "suspect", "suspect", 0},
 		"below the bar":                     {belowBar, trustAll, "suspect", "suspect", 0},
