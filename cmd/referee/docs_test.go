@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"net/http/httptest"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -73,8 +74,9 @@ func TestDocsNameOnlyMakeTargetsThatExist(t *testing.T) {
 func TestDocsShowOnlyFilesThatTheReadersTake(t *testing.T) {
 	shown := map[string]int{}
 	for _, page := range readManual(t) {
+		project := models.NewProject(shownSite)
 		for _, block := range page.blocksIn("yaml", "json") {
-			kind, err := readShown(t, block)
+			kind, err := readShown(t, block, &project)
 			shown[kind]++
 			if err != nil {
 				t.Errorf("%s:%d: this %s is refused: %v", page.path, block.line, kind, err)
@@ -88,9 +90,11 @@ func TestDocsShowOnlyFilesThatTheReadersTake(t *testing.T) {
 	}
 }
 
+const shownSite = "https://staging.shop.example"
+
 // readShown gives a block to its reader. YAML of no other kind is a project file, so that a misspelt key hides nothing.
-func readShown(t *testing.T, block codeBlock) (kind string, err error) {
-	const site = "https://staging.shop.example"
+// A bundle is read for the last project that its page has shown.
+func readShown(t *testing.T, block codeBlock, project *models.Project) (kind string, err error) {
 	data := []byte(block.text)
 	var keys struct {
 		Steps         yaml.Node `yaml:"steps"`
@@ -105,7 +109,7 @@ func readShown(t *testing.T, block codeBlock) (kind string, err error) {
 		}
 		return "code review", err
 	case !keys.Steps.IsZero():
-		entries, err := bundle.ReadFor(data, models.NewProject(site), "cli")
+		entries, err := bundle.ReadFor(data, *project, "cli")
 		if i := slices.IndexFunc(entries, func(entry bundle.Entry) bool { return entry.Err != nil }); i >= 0 {
 			err = entries[i].Err
 		}
@@ -127,6 +131,11 @@ func readShown(t *testing.T, block codeBlock) (kind string, err error) {
 	if err := os.WriteFile(path, data, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	_, err = bundle.LoadProject(path, site)
+	for _, file := range regexp.MustCompile(`[\w-]+\.pem`).FindAllString(block.text, -1) {
+		site := httptest.NewTLSServer(nil)
+		site.Close()
+		writeInput(t, filepath.Join(filepath.Dir(path), file), authorityOf(site))
+	}
+	*project, err = bundle.LoadProject(path, shownSite)
 	return "project file", err
 }

@@ -1,0 +1,117 @@
+//go:build gitea
+
+// Package gitea judges the findings of docs/gitea-example.md on a real Gitea, with the built program.
+package gitea
+
+import (
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"referee/models"
+)
+
+// The exit codes of check.
+const (
+	noBug     = 0
+	foundBug  = 1
+	undecided = 3
+)
+
+func TestCheckingOnGitea(t *testing.T) {
+	files, gitea := readExample(t), startSite(t)
+	here := newWorkplace(t, gitea, files.project)
+	if lines := strings.Count(files.project, "\n"); lines >= 20 {
+		t.Errorf("the project file has %d lines", lines)
+	}
+
+	t.Run("doctor gets in", func(t *testing.T) {
+		said := here.run(t, 0, "", "doctor", "--project", "project.yaml")
+		if !regexp.MustCompile(`(?m)^ok +account .*gardener`).MatchString(said) {
+			t.Errorf("got %s", said)
+		}
+	})
+	t.Run("a real 500 reproduces", func(t *testing.T) {
+		got := here.check(t, foundBug, files.search)
+		if got.Route != models.RouteQueue || got.K != 3 || got.N != 3 {
+			t.Errorf("got %+v", got)
+		}
+	})
+	t.Run("a fresh name passes three times", func(t *testing.T) {
+		before := gitea.repositories(t)
+		got := here.check(t, noBug, files.freshName)
+		if made := gitea.repositories(t) - before; got.Outcome != models.OutcomeNotReproduced || got.N != 3 || made != 3 {
+			t.Errorf("made %d repositories, and got %+v", made, got)
+		}
+	})
+	t.Run("a used name is no bug", func(t *testing.T) {
+		got := here.check(t, undecided, files.usedName)
+		if got.Route != models.RouteSuspect || got.Reason != models.ReasonState || !slices.Contains(got.Hints, models.HintUsedValue) {
+			t.Errorf("got %+v", got)
+		}
+	})
+	t.Run("a wrong password gives no verdict", func(t *testing.T) {
+		wantNoVerdict(t, here.withPassword("wrong").check(t, undecided, files.freshName), models.CauseLogin, models.CausePaused)
+	})
+	t.Run("a stopped site gives no verdict", func(t *testing.T) {
+		gitea.stop()
+		wantNoVerdict(t, here.check(t, undecided, files.freshName), models.CauseSiteDown)
+	})
+}
+
+func wantNoVerdict(t *testing.T, got models.Verdict, causes ...models.Cause) {
+	t.Helper()
+	if got.Outcome != models.OutcomeError || got.Route != "" || got.N != 0 || !slices.Contains(causes, got.Attempts[0].Cause) {
+		t.Errorf("want an error of %s, got %+v", causes, got)
+	}
+}
+
+func TestAServerWaitsUntilGiteaIsReachedAgain(t *testing.T) {
+	files, gitea := readExample(t), startSite(t)
+	server := newWorkplace(t, gitea, files.project).serve(t)
+	isJudged := func(f models.Finding) bool { return f.State != models.StatePending && !f.Replaying }
+	bug := server.submit(t, files.search)
+	server.until(t, bug, "the bug's verdict", isJudged)
+	server.call(t, http.MethodPost, fmt.Sprintf("/findings/%d/decision", bug), `{"decision": "approve"}`)
+
+	for _, trouble := range []struct {
+		name        string
+		begin, mend func()
+		causes      []models.Cause
+		// report is sent meanwhile, and ends in the state.
+		report string
+		state  models.State
+	}{
+		{
+			name: "a stopped site", begin: gitea.stop, mend: func() { gitea.start(t) },
+			causes: []models.Cause{models.CauseSiteDown}, report: files.freshName, state: models.StateRejected,
+		},
+		{
+			name: "a wrong password", begin: func() { server.withPassword("wrong").apply(t) }, mend: func() { server.apply(t) },
+			causes: []models.Cause{models.CauseLogin, models.CausePaused}, report: files.usedName, state: models.StateSuspect,
+		},
+	} {
+		t.Log(trouble.name)
+		trouble.begin()
+		deployed := time.Now()
+		server.call(t, http.MethodPost, "/projects/gitea/deploys", "{}")
+		report := server.submit(t, trouble.report)
+		waiting := server.until(t, report, "the new finding's attempts", func(f models.Finding) bool { return len(f.Attempts) > 0 })
+		wantNoVerdict(t, waiting.Verdict, trouble.causes...)
+		filed := server.until(t, bug, "the bug's attempts", func(f models.Finding) bool { return f.Recheck != nil && f.Recheck.At.After(deployed) })
+		if waiting.State != models.StatePending || filed.State != models.StateFiled || filed.Recheck.Result != models.RecheckUnverified {
+			t.Fatalf("the new finding is %s, and the bug is %s: %+v", waiting.State, filed.State, filed.Recheck)
+		}
+
+		trouble.mend()
+		judged := server.until(t, report, "the new finding's verdict", isJudged)
+		filed = server.until(t, bug, "the bug's next check", func(f models.Finding) bool { return f.Recheck.Result != models.RecheckUnverified })
+		if judged.State != trouble.state || filed.State != models.StateFiled || filed.Recheck.Result != models.RecheckStillThere {
+			t.Fatalf("once mended, the new finding is %s, and the bug is %s: %+v", judged.State, filed.State, filed.Recheck)
+		}
+	}
+}
