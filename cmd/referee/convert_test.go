@@ -10,7 +10,7 @@ import (
 func TestImportAndExport(t *testing.T) {
 	const flow = `{"title": "Throws", "steps": [{"type": "navigate", "url": "https://shop.example/cart"}, {"type": "customStep", "name": "\u001b[2J"}]}`
 	project := filepath.Join(t.TempDir(), "project.yaml")
-	writeInput(t, project, `{base_url: "https://shop.example", accounts: {shopper: {login: [goto /in, 'fill input "${SHOP_PASSWORD}"']}}}`)
+	writeInput(t, project, `{base_url: "https://shop.example", tls: {insecure: true}, accounts: {shopper: {login: [goto /in, 'fill input "${SHOP_PASSWORD}"']}}}`)
 	t.Setenv("SHOP_PASSWORD", "hush")
 	for _, test := range []struct {
 		args, stdin    string
@@ -24,7 +24,7 @@ func TestImportAndExport(t *testing.T) {
 		{"import flow.json", "", 2, "", "referee import recorder FILE"},
 		{"export playwright -", "{title: A, steps: [goto /], rule: no-js-error}", 0, "process.env.BASE_URL ?? baseURL", ""},
 		{"export playwright -", `{title: A, steps: ["goto https://shop.example/"], rule: no-js-error}`, 0, "?? 'https://shop.example'", ""},
-		{"export playwright - --project " + project, "{title: A, setup: {account: shopper}, steps: [goto /], rule: no-js-error}", 0, "fromEnvironment('SHOP_PASSWORD')", ""},
+		{"export playwright - --project " + project, "{title: A, setup: {account: shopper}, steps: [goto /], rule: no-js-error}", 0, "fromEnvironment('SHOP_PASSWORD')", "warning: tls.insecure"},
 		{"export playwright -", "[{title: A, steps: [goto /], rule: no-js-error}, {title: B}]", 2, "", "standard input:1: steps"},
 		{"export playwright -", "{title: A, steps: [goto /], condition: title.reverse() == title}", 2, "", "reverse() has no translation"},
 	} {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"os"
 	"regexp"
@@ -19,7 +20,7 @@ func exportCommand() *cobra.Command {
 		Use:   "playwright FILE",
 		Short: "Print a bundle as a Playwright test",
 		Long: `Print a test for each bundle of FILE, which may be - for standard input. A test fails while its bug is there.
-It needs only @playwright/test, and reads an account's secrets from the environment.
+It needs only @playwright/test, and reads secrets from the environment. A setting that it does not carry gets a warning.
 The exit code is 2, and nothing is printed, if a bundle is bad or has no translation.`,
 		Example: "  referee export playwright finding.yaml --project project.yaml > finding.spec.js",
 		Args:    cobra.ExactArgs(1),
@@ -37,9 +38,13 @@ The exit code is 2, and nothing is printed, if a bundle is bad or has no transla
 			if err != nil {
 				return err
 			}
-			test, err := convert.Export{Project: project, Variables: variablesOf(site.project)}.Playwright(checks...)
+			export := convert.Export{Project: project, Variables: variablesOf(site.project)}
+			test, err := export.Playwright(checks...)
 			if err != nil {
 				return refused(command, file, err)
+			}
+			for _, omission := range export.Omissions(checks...) {
+				fmt.Fprintf(command.ErrOrStderr(), "%s: warning: %s\n", site.project, omission)
 			}
 			_, err = io.WriteString(command.OutOrStdout(), test)
 			return err

@@ -156,6 +156,37 @@ func TestExportedTestsAgreeWithReplays(t *testing.T) {
 	}
 }
 
+func TestAnExportedTestDoesNotTakeAVirtualListsWindowForTheList(t *testing.T) {
+	site := httptest.NewServer(http.FileServer(http.Dir("testdata/site")))
+	defer site.Close()
+	project := models.NewProject(site.URL)
+	checks := checksOf(t, "{title: Rows, steps: [goto /scrolling.html], observe: {rows: {selector: .row, as: count}}, condition: rows < 20}", project)
+	_, said := newNodeFolder(t).playwright(t, must(convert.Export{Project: project}.Playwright(checks...))(t))
+	wantTexts(t, said["Rows"], "Error: The list draws its rows only as they are scrolled to")
+}
+
+func TestAnExportedTestKeepsTheGatesHeaderFromAnotherHost(t *testing.T) {
+	other := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprintf(w, "document.title += ' and [%s]'", r.Header.Get("X-Pass"))
+	}))
+	defer other.Close()
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/moved.js" {
+			http.Redirect(w, r, other.URL, http.StatusFound)
+			return
+		}
+		fmt.Fprintf(w, `<!doctype html><title>%s</title><script src="/moved.js"></script>`, r.Header.Get("X-Pass"))
+	}))
+	defer site.Close()
+	project := models.NewProject(site.URL)
+	project.Headers = map[string]string{"X-Pass": "hush"}
+	checks := checksOf(t, `{title: Gate, steps: [goto /], condition: 'title == "hush and []"'}`, project)
+	got, said := newNodeFolder(t).playwright(t, must(convert.Export{Project: project}.Playwright(checks...))(t), "SITE_X_PASS_HEADER=hush")
+	if got["Gate"] != models.ResultHeld {
+		t.Error(said["Gate"])
+	}
+}
+
 func TestAnImportedFlowEndsWherePuppeteerDoes(t *testing.T) {
 	const endState = ".cart-line > a, [data-testid=line-total], [data-testid=total]"
 	project := startShop(t, shop.Fixed)

@@ -2,20 +2,21 @@
 // of the replay's own page script that the function around it names.
 
 // Follows what the pages do, so that the test can wait as a person would, and see what went wrong.
-function watch(firstPage, { ignoreRequests = [], thirdParties = [], findImages } = {}) {
-  const context = firstPage.context();
+function watch(firstPage, { ignoreRequests = [], ignoreErrors = [], thirdParties = [], findImages } = {}) {
+  const context = everyContext(firstPage);
   const pending = new Set();
   const requests = new Map();
   const navigations = [];
   let signals = [];
   let lastWork = 0;
   let answer;
-  const signal = (kind, text, from) => signals.push({ kind, text, from });
+  let before = { signals: 0, requests: 0 };
+  const signal = (kind, text, from) => isIgnored(ignoreErrors, kind, text, from) || signals.push({ kind, text, from });
   const ended = request => {
     if (pending.delete(request)) lastWork = Date.now();
   };
   context.on('request', request => {
-    requests.set(request, { method: request.method(), url: request.url(), status: 0 });
+    requests.set(request, { method: request.method(), url: request.url(), status: 0, body: '' });
     const isStream = ['eventsource', 'media'].includes(request.resourceType());
     if (!isStream && !ignoreRequests.some(pattern => fitsPattern(pattern, request.url()))) pending.add(request);
   });
@@ -27,7 +28,7 @@ function watch(firstPage, { ignoreRequests = [], thirdParties = [], findImages }
   });
   context.on('weberror', event => {
     const { name, message, stack } = event.error();
-    signal('js_errors', name ? `${name}: ${message}` : message, stack?.match(/\n +at .*?(https?:\/\/[^/]+)/)?.[1]);
+    signal('js_errors', name ? `${name}: ${message}` : message, stack?.match(/\n +at .*?(https?:\/\/\S+?):\d+:\d+\)?$/m)?.[1]);
   });
   context.on('console', message => {
     // The browser's own complaints, such as a failed load, come without arguments.
@@ -60,18 +61,26 @@ function watch(firstPage, { ignoreRequests = [], thirdParties = [], findImages }
       await action;
       await visit.settled(300);
     },
-    async tab(index) {
-      await expect.poll(() => context.pages().length, 'the number of open tabs').toBeGreaterThan(index);
-      await visit.step(context.pages()[index].bringToFront());
-      return context.pages()[index];
+    async tab(page, index) {
+      await expect.poll(() => page.context().pages().length, 'the number of open tabs').toBeGreaterThan(index);
+      await visit.step(page.context().pages()[index].bringToFront());
+      return page.context().pages()[index];
+    },
+    follow(another) {
+      context.add(another);
+      before = { signals: signals.length, requests: requests.size };
     },
     answerNextDialog: given => void (answer = given),
     forget() {
-      signals = [];
-      requests.clear();
+      signals = signals.slice(0, before.signals);
+      for (const request of [...requests.keys()].slice(before.requests)) requests.delete(request);
     },
+    on: context.on,
+    pages: context.pages,
+    signal,
+    recorded: requests,
     signals: kind => signals.filter(heard => heard.kind === kind && !isTheirs(heard.from)).map(heard => heard.text),
-    requests: () => [...requests.values()],
+    requests: () => [...requests.values()].filter(request => !isIgnoredRequest(ignoreErrors, request)),
     status: page => navigations.findLast(response => response.frame() === page.mainFrame())?.status() ?? 0,
   };
   return visit;
@@ -85,24 +94,12 @@ function fromEnvironment(name) {
   return process.env[name];
 }
 
-// Unlike extraHTTPHeaders, this keeps the headers from third parties.
-function sendHeaders(page, headers, sites) {
-  const origins = sites.map(site => new URL(site).origin);
-  return page.context().route(url => origins.includes(url.origin), route => route.continue({ headers: { ...route.request().headers(), ...headers } }));
-}
-
 async function throttle(page, { latencyMs, downKbps, upKbps }) {
   const session = await page.context().newCDPSession(page);
   await session.send('Network.enable');
   await session.send('Network.emulateNetworkConditions', {
     offline: false, latency: latencyMs, downloadThroughput: downKbps * 125 || -1, uploadThroughput: upKbps * 125 || -1,
   });
-}
-
-// A page that is not there would pass many a check.
-async function openPage(page, address) {
-  const status = (await page.goto(address))?.status();
-  if (status >= 400 && status < 500) throw new Error(`${page.url()} answered ${status}.`);
 }
 
 // Leads into the element if it is a frame.
@@ -152,20 +149,6 @@ async function chooseOption(control, wanted, { isOpen = false } = {}) {
   await (await byLabel.count() ? byLabel : byLabel.or(frame.locator(`${option}:is([data-value=${quoted}], [value=${quoted}])`))).click();
 }
 
-// Reads the visible matches as a person sees them.
-async function readAs(as, locator, attribute) {
-  const items = await locator.evaluateAll(readInPage, { as, attribute });
-  if (as === 'count') return items.length;
-  if (as === 'visible') return items.length > 0;
-  const isList = as === 'texts' || as === 'numbers';
-  if (!items.length || (!isList && items.length > 1)) throw new Error(`${locator} has ${items.length} visible matches.`);
-  return isList ? items : items[0];
-}
-
-const readNumbers = async (locator, attribute) => (await readAs('numbers', locator, attribute)).map(parseNumber);
-
-const readNumber = async (locator, attribute) => parseNumber(await readAs('number', locator, attribute));
-
 // Reads the one number in a text, as people write it. The language settles whether 1.299 is above a thousand.
 function parseNumber({ text: written, language }) {
   const refuse = reason => {
@@ -173,41 +156,26 @@ function parseNumber({ text: written, language }) {
   };
   const isDigit = code => /\p{Nd}/u.test(String.fromCodePoint(code));
   const digitOf = code => (isDigit(code - 1) ? (digitOf(code - 1) + 1) % 10 : 0);
-  const text = written.replace(/\p{Nd}/gu, digit => digitOf(digit.codePointAt(0))).replace(/\p{Cf}/gu, '').replace(/[^\S\n]/g, ' ')
+  const text = joinCents(written.replace(/\p{Nd}/gu, digit => digitOf(digit.codePointAt(0))).replace(/\p{Cf}/gu, '').replace(/[^\S\n]/g, ' ')
     .replace(/[−–‑‒－]/g, '-').replace(/[’ʼ٬]/g, "'").replace(/[٫．]/g, '.').replace(/，/g, ',')
-    .replace(/(\d)(?:\n([.,])\n?|([.,])\n)(\d\d)\b/g, '$1$2$3$4');
+    .replace(/(\d)(?:\n([.,])\n?|([.,])\n)(\d\d)\b/g, '$1$2$3$4'));
   const figures = [...text.matchAll(/\b\d{1,3}(?: \d{3})+(?:[.,]\d+)?\b|\d+(?:[.,']\d+)*/g)];
   const figure = figures.length > 1 ? text.match(/(?<=^\D*)\d{1,3}(?: \d{3})+(?:[.,]\d+)?(?=\D*$)/) : figures[0];
   if (!figure) refuse(figures.length ? 'several numbers' : 'no number');
   let [before, digits] = [text.slice(0, figure.index), figure[0]];
-  if (/^(?:[kKMB]|bn)(?![\p{L}\p{Sc}])/u.test(text.slice(figure.index + digits.length))) refuse('a rounded number');
-  if (/(?:^|[\s\p{Sc}-])\.$/u.test(before)) [before, digits] = [before.slice(0, -1), `0.${digits}`];
+  const around = surroundingsOf(before, digits, text.slice(figure.index + digits.length));
+  if (around.doubt) refuse(around.doubt);
+  if (/(?:^|[\s\p{Sc}(+-])[.,]$/u.test(before)) [before, digits] = [before.slice(0, -1), `0.${digits}`];
 
   const [, head, mark, tail] = digits.match(/^(.*)([.,])(.*)$/) ?? [];
   const localMark = new Intl.NumberFormat(language).format(1.5).includes(',') ? ',' : '.';
   const hasFraction = mark && !head.includes(mark) && (tail.length !== 3 || head.length > 3 || head[0] === '0' || mark === localMark);
   const [whole, fraction] = hasFraction ? [head, tail] : [digits, '0'];
   const grouped = whole.replaceAll(whole.match(/\D/)?.[0] ?? '_', '_');
-  const value = Number(`${grouped.replaceAll('_', '')}.${fraction}`);
+  const value = Number(`${grouped.replaceAll('_', '')}.${fraction}e${around.inCents ? -2 : 0}`);
   if (!/^(?:\d+|[1-9]\d{0,2}(?:_\d{3})+|[1-9]\d?(?:_\d\d)+_\d{3})$/.test(grouped) || !Number.isFinite(value)) refuse('digits that do not make one number');
   const minus = /(?:(?:^|[^\p{L}\d-]|\b[A-Z]{3} )-|^- )(?:(?:\p{L}{0,3}\p{Sc}|[A-Z]{3}|kr\.?) ?)?$/u;
-  return value && minus.test(before.replaceAll('\n', ' ').trimStart()) ? -value : value;
-}
-
-// Runs in the page. It leaves out what is hidden or only for screen readers, and struck-through numbers.
-function readInPage(elements, { as, attribute }) {
-  // engine
-  const numeric = as === 'number' || as === 'numbers';
-  const byEye = !attribute && (numeric || as === 'text' || as === 'texts');
-  const isSeen = element => !isForScreenReaders(element, getComputedStyle(element)) && !(numeric && isStruckThrough(element));
-  return elements.filter(element => isReadable(element) && (!byEye || isSeen(element))).map(element => {
-    if (as === 'count' || as === 'visible') return '';
-    const control = as === 'value' && controlOf(element);
-    const shown = () => (numeric ? seenText(element, { forNumber: true }) : collapse(seenText(control || element)));
-    const text = attribute ? element.getAttribute(attribute) : control && !control.isContentEditable ? control.value : shown();
-    if (typeof text !== 'string') throw new Error(`<${element.localName}> has no ${attribute ?? 'value'}.`);
-    return numeric ? { text, language: languageOf(element) ?? navigator.language } : text;
-  });
+  return value && (around.minusAfter || minus.test(before.replaceAll('\n', ' ').trimStart())) ? -value : value;
 }
 
 // Runs in the page.

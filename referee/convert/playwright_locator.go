@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"strings"
 
-	"referee/referee/js"
 	"referee/referee/selector"
 )
 
@@ -22,13 +21,13 @@ const onlyVisible = ".filter({ visible: true })"
 
 // locator writes a selector as a Playwright locator.
 func (w *testWriter) locator(text string, how finding) string {
-	parts, err := selector.Parse(text)
+	parts, err := selector.ParseWith(text, w.Project.TestID)
 	w.fail(err)
 	code := "page"
 	var outer selector.Part
 	for _, part := range parts {
 		if part.Engine != selector.EngineNth && part.Engine != selector.EngineVisible {
-			code, outer = search(enter(code, outer, how), part), part
+			code, outer = w.search(enter(code, outer, how), part), part
 			continue
 		}
 		if !how.hiddenToo && !strings.HasSuffix(code, onlyVisible) {
@@ -74,28 +73,28 @@ func tagOf(part selector.Part) string {
 	return ""
 }
 
-func search(scope string, part selector.Part) string {
+func (w *testWriter) search(scope string, part selector.Part) string {
 	isExact := part.Text != nil && part.Text.Comparison == selector.Equals && !part.Text.IgnoreCase
 	switch isPlainRole := part.Engine == selector.EngineRole && len(part.States) == 0; {
 	case part.Engine == selector.EngineCSS:
-		return scope + ".locator(" + js.String(part.Source) + ")"
+		return scope + ".locator(" + w.literal(part.Source) + ")"
 	case part.Engine == selector.EngineText && isExact:
-		return "(await exactText(" + arguments(scope, js.String(part.Text.Text)) + "))"
+		return "(await exactText(" + arguments(scope, w.literal(part.Text.Text)) + "))"
 	case part.Engine == selector.EngineText:
-		return scope + ".getByText(" + wording(*part.Text) + ")"
+		return scope + ".getByText(" + w.wording(*part.Text) + ")"
 	case part.Engine == selector.EngineLabel:
-		return scope + ".getByLabel(" + wording(*part.Text) + ")"
+		return scope + ".getByLabel(" + w.wording(*part.Text) + ")"
 	case isPlainRole && part.Text == nil:
-		return scope + ".getByRole(" + js.String(part.Role) + ")"
+		return scope + ".getByRole(" + w.literal(part.Role) + ")"
 	case isPlainRole && isExact:
-		return fmt.Sprintf("%s.getByRole(%s, { name: %s, exact: true })", scope, js.String(part.Role), js.String(part.Text.Text))
+		return fmt.Sprintf("%s.getByRole(%s, { name: %s, exact: true })", scope, w.literal(part.Role), w.literal(part.Text.Text))
 	default:
-		return scope + ".locator(" + js.String(string(part.Engine)+"="+part.Source) + ")"
+		return scope + ".locator(" + w.literal(string(part.Engine)+"="+part.Source) + ")"
 	}
 }
 
-func wording(pattern selector.Pattern) string {
-	switch text := js.String(pattern.Text); {
+func (w *testWriter) wording(pattern selector.Pattern) string {
+	switch text := w.literal(pattern.Text); {
 	case pattern.Comparison == selector.Equals:
 		return text + ", { exact: true }"
 	case pattern.Comparison != selector.Regexp:

@@ -43,7 +43,7 @@ type Declaration struct {
 }
 
 var (
-	declaration = regexp.MustCompile(`(?m)^(?://.*\n)*(?:async function|function|class|const|let) ([\w$]+).*\n(?:\n*[ })\]].*\n)*`)
+	declaration = regexp.MustCompile(`(?m)^(?://.*\n)*(?:async function|function|class|const|let|var) ([\w$]+).*\n(?:\n*[ })\]].*\n)*`)
 	comment     = regexp.MustCompile(`(?m)^ *//.*`)
 	// word also takes in what shows it to be a property or a part of a text.
 	word = regexp.MustCompile(`(?:\.\.\.|[.'])?[\w$]+`)

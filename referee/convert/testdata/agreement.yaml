@@ -56,3 +56,7 @@
     - {action: fill, selector: "#name", value: "');\\ ${1} `\u2028 </script>"}
   observe: {page: {selector: "#name", as: value}}
   condition: page == "');\\ ${1} `\u2028 </script>"
+- title: held what fades in on scrolling, and not what stays transparent
+  steps: [goto /scrolling.html]
+  observe: {offers: {selector: .offer, as: texts}}
+  condition: offers == ["Rake", "Hose"]
