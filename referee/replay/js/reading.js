@@ -25,9 +25,6 @@ function controlText(control) {
 
 const isReadable = element => isVisible(standInFor(element));
 
-// Exported tests take no var from this script, and so may have an isSeen of their own. They can call isShown.
-var isSeen = element => isShown(element);
-
 function isStruckThrough(element) {
   return !!flatClosest(element, node => remembered('struck', node, () => isStruck(styleOf(node))));
 }
