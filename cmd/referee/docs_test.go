@@ -96,6 +96,9 @@ const shownSite = "https://staging.shop.example"
 // A bundle is read for the last project that its page has shown.
 func readShown(t *testing.T, block codeBlock, project *models.Project) (kind string, err error) {
 	data := []byte(block.text)
+	if strings.HasPrefix(block.text, "- {action:") {
+		data = []byte("title: Steps by themselves\nrule: no-js-error\nsteps:\n- goto /\n" + block.text)
+	}
 	var keys struct {
 		Steps         yaml.Node `yaml:"steps"`
 		BaseURL       string    `yaml:"base_url"`
@@ -121,7 +124,11 @@ func readShown(t *testing.T, block codeBlock, project *models.Project) (kind str
 	}
 
 	for _, variable := range regexp.MustCompile(`\$\{(\w+)\}`).FindAllStringSubmatch(block.text, -1) {
-		t.Setenv(variable[1], "https://secret.example/which-also-serves-as-an-address")
+		value := "https://secret.example/which-also-serves-as-an-address"
+		if strings.HasSuffix(variable[1], "PASSWORD") {
+			value = "a-password"
+		}
+		t.Setenv(variable[1], value)
 	}
 	// A part of a project file may name the account that the whole one has.
 	if !strings.Contains(block.text, "accounts:") && block.language == "yaml" {
