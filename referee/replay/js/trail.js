@@ -10,6 +10,7 @@ const CONTENT_KINDS = {
 const MOST_HEADINGS = 3;
 
 function landmarks() {
+  guardAgainstForms();
   const shown = css => descendants(document).filter(element => is(element, css) && isVisible(element));
   const regions = shown(`${SITE_FRAME}, main, search, [role]`).map(roleOf).filter(role => REGION_ROLES.has(role));
   const headings = shown('h1').slice(0, MOST_HEADINGS).map(heading => `heading "${collapse(seenText(heading)).slice(0, 100).toWellFormed()}"`);

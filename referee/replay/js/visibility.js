@@ -10,7 +10,7 @@ const closest = (element, css) => element && Element.prototype.closest.call(elem
 const parentAcrossRoots = node => builtIn(node, 'parentElement') ?? builtIn(node, 'parentNode')?.host ?? null;
 
 // The parent as rendered: a slot stands in for the host of the nodes that it shows.
-const flatParent = node => node.assignedSlot ?? parentAcrossRoots(node);
+const flatParent = node => builtIn(node, 'assignedSlot') ?? parentAcrossRoots(node);
 
 function flatChildren(element) {
   if (element.shadowRoot) return element.shadowRoot.childNodes;

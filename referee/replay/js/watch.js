@@ -32,7 +32,7 @@ function noticeAround(element) {
   const live = flatClosest(element, node => is(node, LIVE_REGION));
   const fixed = live ? null : flatClosest(element, node => getComputedStyle(node).position === 'fixed');
   const dialog = 'dialog, [role=dialog], [role=alertdialog]';
-  return live ?? (fixed && !closest(element, dialog) && !fixed.querySelector(dialog) ? fixed : null);
+  return live ?? (fixed && !closest(element, dialog) && !Element.prototype.querySelector.call(fixed, dialog) ? fixed : null);
 }
 
 const showsText = element => element.isConnected && isShown(element) && seenText(element) !== '';
@@ -73,6 +73,7 @@ function tellGone(all) {
 
 // A region that gains a message is heard as that message alone.
 function tellNotices() {
+  guardAgainstForms();
   const regions = descendants(document).filter(element => is(element, LIVE_REGION));
   const shown = regions.filter(showsText);
   for (const region of regions) {
