@@ -14,7 +14,6 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
-	"regexp" //TMP
 	"slices"
 	"strings"
 	"sync"
@@ -190,9 +189,6 @@ func TestExportedTestsAgreeWithReplaysOnAStagingSite(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			site := startStaging(t, bug)
 			checks := checksOf(t, string(must(os.ReadFile("testdata/staging.yaml"))(t)), site.project)
-			checks = slices.DeleteFunc(checks, func(check models.Check) bool {
-				return !regexp.MustCompile(os.Getenv("ONLY")).MatchString(check.Bundle.Title)
-			}) //TMP
 			if !bug {
 				// These are blocked in the same way on both.
 				checks = slices.DeleteFunc(checks, func(check models.Check) bool { return strings.HasPrefix(check.Bundle.Title, "blocked") })
@@ -209,9 +205,6 @@ func TestExportedTestsAgreeWithReplaysOnAStagingSite(t *testing.T) {
 				}
 				if got[title] != want {
 					t.Errorf("%s: the test gave %q, not %s\n%s", title, got[title], want, said[title])
-				}
-				if os.Getenv("NOREPLAY") != "" {
-					continue
 				}
 				// A test has one way to fail for what blocks a replay and for what is its error.
 				if replayed := attempt(check); replayed.Result != want && (want != models.ResultBlocked || replayed.Cause != models.CauseLogin) {
