@@ -115,6 +115,19 @@ func TestAVirtualListIsReadWhole(t *testing.T) {
 		})
 }
 
+func TestAVirtualListIsScrolledInStepsThatItDoesNotTakeForJumps(t *testing.T) {
+	readAll(t, `<div id="port" style="height:100px;overflow:auto"><div></div></div><script>{
+		const list = port.firstChild;
+		let last = 0, error = 0;
+		(port.onscroll = () => {
+			error += port.scrollTop - last > 200 ? 5 : 0;
+			last = port.scrollTop;
+			const first = Math.floor(last / 20), drawn = Math.min(20, 60 - first);
+			Object.assign(list.style, {paddingTop: first * 20 + error + 'px', paddingBottom: (60 - first - drawn) * 20 + 'px'});
+			list.innerHTML = Array.from({length: drawn}, (_, i) => '<div style="height:20px"><b>' + (first + i) + '</b></div>').join('');
+		})() }</script>`, map[string]string{"count #port b": `60`})
+}
+
 func TestAVirtualListThatCannotBeReadWholeBlocks(t *testing.T) {
 	requireUnreadable(t, virtualList("long", 50000, true)+virtualList("short", 40, true),
 		map[string]string{"count #long b": "too long to read", "count b": "in several lists"})

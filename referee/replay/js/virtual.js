@@ -1,6 +1,7 @@
 // Reads the whole of a virtual list, which keeps in the document only the rows near its window.
 
 const MOST_WINDOWS = 60;
+const LONGEST_SCROLL = 1.5;
 const ROWS_WAIT_MS = 1500;
 
 const hasContent = element => /\S/.test(element.textContent) || is(element, 'img, :has(img, input, canvas)') || !!element.shadowRoot;
@@ -103,7 +104,8 @@ async function gatherRows(virtual, { find, read }, scroll, changes) {
     if (end - lastRow < virtual.slack) return rows;
     if (windows > 1 && scroller[axis.offset] === offset) throw refuse('it does not scroll to its end');
     if (windows === 2 && (end - start) / Math.max(distance, (lastRow - firstRow) / 2) > MOST_WINDOWS) throw refuse('it is too long to read; filter it first');
-    distance = lastRow - portOf(scroller)[axis.start] - virtual.slack;
+    // Some lists take a longer scroll for a jump, and then only estimate where its rows belong.
+    distance = Math.min(lastRow - portOf(scroller)[axis.start] - virtual.slack, LONGEST_SCROLL * portOf(scroller)[axis.size]);
   }
 }
 
