@@ -42,25 +42,35 @@ func (w *watcher) takeBody(session chromium.Session, paused pausedRequest) {
 		w.update(func() {
 			w.traffic.met(string(paused.ID))
 			if err == nil {
-				w.keepBody(w.traffic.open[paused.NetworkID], body)
+				w.keepBody(paused.NetworkID, body)
 			}
 		})
 		session.Post(proto.FetchContinueRequest{RequestID: paused.ID})
 	}()
 }
 
-func (w *watcher) keepBody(r *request, body []byte) {
+// keepBody goes by the request's ID, since a busy page may tell of a request only after its answer has come.
+func (w *watcher) keepBody(id string, body []byte) {
 	body = body[:min(len(body), maxBody)]
-	if r == nil || !w.job.KeepBodies || w.journal.bodies+len(body) > maxBodies {
+	if !w.job.KeepBodies || w.journal.bodiesSize+len(body) > maxBodies {
 		return
 	}
-	w.journal.bodies += len(body)
-	r.Body, r.hasBody = strings.ToValidUTF8(string(body), ""), true
+	if w.journal.bodies == nil {
+		w.journal.bodies = map[string]string{}
+	}
+	w.journal.bodiesSize += len(body)
+	w.journal.bodies[id] = strings.ToValidUTF8(string(body), "")
 }
 
-// requireBodies blocks a condition that would take a body that was lost for an empty one.
+// requireBodies gives the requests their bodies. It blocks a condition that would take a body that was lost for an empty one.
 func (w *watcher) requireBodies() error {
 	return locked(w, func() error {
+		for _, r := range w.journal.requests {
+			// The hops of a redirect share an ID.
+			if body, kept := w.journal.bodies[r.id]; kept && r.Status/100 != 3 {
+				r.Body, r.hasBody = body, true
+			}
+		}
 		for _, r := range w.journal.requests {
 			wanted := r.Status/100 != 3 && r.Status != 0 && isText(r.MimeType) && w.job.Project.IsFirstParty(r.URL) && (r.Type == "Fetch" || r.Type == "XHR")
 			if !w.job.KeepBodies || !wanted || r.hasBody {

@@ -32,10 +32,11 @@ type journal struct {
 	dialogs   []models.Dialog
 	notices   []string
 	downloads []*download
-	// bodies is the size of all that have been kept.
-	bodies  int
-	dropped int
-	logged  int
+	// bodies are those that have been kept, by the IDs of their requests.
+	bodies     map[string]string
+	bodiesSize int
+	dropped    int
+	logged     int
 }
 
 type heardSignal struct {

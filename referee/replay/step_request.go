@@ -73,7 +73,7 @@ func (r recordedCalls) RoundTrip(call *http.Request) (*http.Response, error) {
 	}
 	w.update(func() {
 		w.responseReceived(sent.ID, response{Status: answer.StatusCode, MimeType: kind})
-		w.keepBody(w.traffic.open[sent.ID], body)
+		w.keepBody(sent.ID, body)
 	})
 	if err != nil {
 		answer.Body.Close()
