@@ -82,34 +82,40 @@ func TestAServerWaitsUntilGiteaIsReachedAgain(t *testing.T) {
 		name        string
 		begin, mend func()
 		causes      []models.Cause
+		// shown is what the project's outage says of it.
+		shown string
 		// report is sent meanwhile, and ends in the state.
 		report string
 		state  models.State
 	}{
 		{
 			name: "a stopped site", begin: gitea.stop, mend: func() { gitea.start(t) },
-			causes: []models.Cause{models.CauseSiteDown}, report: files.freshName, state: models.StateRejected,
+			causes: []models.Cause{models.CauseSiteDown}, shown: `"down":true`, report: files.freshName, state: models.StateRejected,
 		},
 		{
 			name: "a wrong password", begin: func() { server.withPassword("wrong").apply(t) }, mend: func() { server.apply(t) },
-			causes: []models.Cause{models.CauseLogin, models.CausePaused}, report: files.usedName, state: models.StateSuspect,
+			causes: []models.Cause{models.CauseLogin, models.CausePaused}, shown: `"account":"gardener"`, report: files.usedName, state: models.StateSuspect,
 		},
 	} {
 		t.Log(trouble.name)
 		trouble.begin()
 		deployed := time.Now()
 		server.call(t, http.MethodPost, "/projects/gitea/deploys", "{}")
+		await(t, "the bug's attempts", func() (bool, string) {
+			outage := string(server.call(t, http.MethodGet, "/projects/gitea/outage", ""))
+			return strings.Contains(outage, trouble.shown), outage
+		})
 		report := server.submit(t, trouble.report)
 		waiting := server.until(t, report, "the new finding's attempts", func(f models.Finding) bool { return len(f.Attempts) > 0 })
 		wantNoVerdict(t, waiting.Verdict, trouble.causes...)
-		filed := server.until(t, bug, "the bug's attempts", func(f models.Finding) bool { return f.Recheck != nil && f.Recheck.At.After(deployed) })
-		if waiting.State != models.StatePending || filed.State != models.StateFiled || filed.Recheck.Result != models.RecheckUnverified {
+		filed := server.until(t, bug, "the bug", func(models.Finding) bool { return true })
+		if waiting.State != models.StatePending || filed.State != models.StateFiled || !filed.Replaying {
 			t.Fatalf("the new finding is %s, and the bug is %s: %+v", waiting.State, filed.State, filed.Recheck)
 		}
 
 		trouble.mend()
 		judged := server.until(t, report, "the new finding's verdict", isJudged)
-		filed = server.until(t, bug, "the bug's next check", func(f models.Finding) bool { return f.Recheck.Result != models.RecheckUnverified })
+		filed = server.until(t, bug, "the bug's next check", func(f models.Finding) bool { return f.Recheck != nil && f.Recheck.At.After(deployed) })
 		if judged.State != trouble.state || filed.State != models.StateFiled || filed.Recheck.Result != models.RecheckStillThere {
 			t.Fatalf("once mended, the new finding is %s, and the bug is %s: %+v", judged.State, filed.State, filed.Recheck)
 		}
