@@ -62,7 +62,7 @@ func clockScript(setTo string) string {
 		return ""
 	}
 	source, _ := scripts.ReadFile("js/clock.js")
-	return fmt.Sprintf("(() => {%s\nmoveClock(%d);})();", source, wanted.UnixMilli()-time.Now().UnixMilli())
+	return fmt.Sprintf("(() => { %s moveClock(%d); })();", source, wanted.UnixMilli()-time.Now().UnixMilli())
 }
 
 func screenOf(viewport models.Viewport) proto.Request {
