@@ -54,6 +54,8 @@ type Principal struct {
 	Role Role
 	// Project is the slug of the only project that a token is good for, or empty for all.
 	Project string
+	// UserID is 0 for a token.
+	UserID int64
 }
 
 // May reports whether the principal's role has the permission.
@@ -78,4 +80,4 @@ type User struct {
 }
 
 // Principal is the user as the maker of requests.
-func (u User) Principal() Principal { return Principal{Name: u.Name, Role: u.Role} }
+func (u User) Principal() Principal { return Principal{Name: u.Name, Role: u.Role, UserID: u.ID} }

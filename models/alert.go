@@ -1,12 +1,10 @@
 package models
 
 import (
+	"slices"
 	"strconv"
 	"time"
 )
-
-// EventAlerted is the event of a finding that has raised an alert, or joined one.
-const EventAlerted EventKind = "alerted"
 
 // Alert tells people of the critical findings of one rule on one surface.
 type Alert struct {
@@ -25,10 +23,15 @@ type Alert struct {
 	Deliveries     []Delivery `json:"deliveries"`
 }
 
+// Describes reports whether an alert names the same page, and the same thing seen there, as another.
+func (a Alert) Describes(other Alert) bool {
+	return a.Summary == other.Summary && slices.Equal(a.Details[:min(1, len(a.Details))], other.Details[:min(1, len(other.Details))])
+}
+
 // AlertQuery asks for a page of a project's alerts, newest first.
 type AlertQuery struct {
 	Project string
-	// Open leaves out those that have been acknowledged.
+	// Open leaves out those that have been acknowledged, and those whose findings are all dismissed, fixed or rejected.
 	Open  bool
 	Limit int
 	// Cursor is the Next of the page before.

@@ -46,15 +46,6 @@ func (b Band) Action() string {
 	}
 }
 
-// The reasons for which a code-review finding is not reported.
-const (
-	ReasonBelowThreshold     Reason = "below_threshold"
-	ReasonNotFound           Reason = "not_found"
-	ReasonNotInDiff          Reason = "not_in_diff"
-	ReasonSuppressedAtSource Reason = "suppressed_at_source"
-	ReasonNoFailure          Reason = "no_failure"
-)
-
 // Term is one of the numbers that a code-review score is the sum of.
 type Term struct {
 	Name  string  `json:"name"`

@@ -15,16 +15,41 @@ const (
 // BlameSteps is the cause of a false positive whose steps or selectors were wrong.
 const BlameSteps = "steps"
 
+// DecisionOrigin is where a decision was taken. It is empty for one that was taken in Referee.
+type DecisionOrigin string
+
+// FromTracker is the origin of a decision that an issue's resolution stands for.
+const FromTracker DecisionOrigin = "tracker"
+
 // Decision is a person's word on a finding.
 type Decision struct {
 	Choice Choice `json:"decision"`
 	Note   string `json:"note,omitempty"`
 	// Cause is BlameSteps on a false positive that is the finder's fault and not the rule's.
-	Cause string    `json:"cause,omitempty"`
-	By    string    `json:"by"`
-	At    time.Time `json:"at"`
+	Cause string `json:"cause,omitempty"`
+	// By is a name to show. UserID tells apart people of one name, and is 0 for a token or a tracker.
+	By     string         `json:"by"`
+	UserID int64          `json:"user_id,omitempty"`
+	Origin DecisionOrigin `json:"origin,omitempty"`
+	At     time.Time      `json:"at"`
 	// CountsForRule is false for a decision that goes only on the source's record.
 	CountsForRule bool `json:"counts_for_rule"`
+}
+
+// InWords names a decision for people. It is empty for an unknown choice.
+func (d Decision) InWords() string {
+	switch {
+	case d.Choice == ChoiceApprove:
+		return "approved"
+	case d.Choice == ChoiceWontFix:
+		return "won't fix"
+	case d.Choice == ChoiceFalsePositive && d.Cause == BlameSteps:
+		return "false positive, with the steps at fault"
+	case d.Choice == ChoiceFalsePositive:
+		return "false positive"
+	default:
+		return ""
+	}
 }
 
 // Decided is a finding after a decision or an undo, with what that did to its rule.

@@ -18,12 +18,5 @@ type Deployed struct {
 	Checking int `json:"checking"`
 }
 
-// The triggers that check a finding again with nobody asking.
-const (
-	TriggerDeploy     Trigger = "deploy"
-	TriggerSchedule   Trigger = "schedule"
-	TriggerTicketDone Trigger = "ticket_done"
-)
-
 // LiveStates lists the states in which a deploy, or the schedule, has a finding checked again.
 func LiveStates() []State { return []State{StateSuspect, StateQueued, StateFiled, StateFixed} }

@@ -17,9 +17,9 @@ type Filing struct {
 	FilingProgress
 }
 
-// FilingProgress is what a filing remembers between one visit to Jira and the next.
+// FilingProgress is what a filing remembers from one sync to the next.
 type FilingProgress struct {
-	// Failures counts the visits in a row that have failed.
+	// Failures counts the syncs in a row that have failed.
 	Failures int `json:"failures,omitempty"`
 	// Creates counts the creates that may have made an issue. The others describe them, for the search.
 	Creates       int       `json:"creates,omitempty"`
@@ -29,7 +29,7 @@ type FilingProgress struct {
 	EmptySearches int       `json:"empty_searches,omitempty"`
 	// NeedsPerson is true while only a person can tell whether the create went through.
 	NeedsPerson bool `json:"needs_person,omitempty"`
-	// DoublesUntil is how long to keep looking for a second issue. Doubles are the IDs of those that have been marked.
+	// DoublesUntil is how long to keep looking for a second issue. Doubles are the IDs of those that have been given up.
 	DoublesUntil time.Time `json:"doubles_until,omitzero"`
 	Doubles      []string  `json:"doubles,omitempty"`
 	// Linked is true of an issue that a person chose.
@@ -41,6 +41,8 @@ type FilingProgress struct {
 	Complete bool `json:"complete,omitempty"`
 	// Reopened is the last note whose reopening has been seen to.
 	Reopened int64 `json:"reopened,omitempty"`
+	// ClosedByReferee is true of an issue that was closed to follow a dismissal, so that its resolution is no vote.
+	ClosedByReferee bool `json:"closed_by_referee,omitempty"`
 
 	// Closure identifies the closing that has been counted, and is empty while the issue is open.
 	Closure string `json:"closure,omitempty"`

@@ -24,27 +24,6 @@ const (
 	LikeFlaky Likeness = "flaky"
 )
 
-// The events of the gates.
-const (
-	EventRepeated     EventKind = "repeated"
-	EventMerged       EventKind = "merged"
-	EventSplit        EventKind = "split"
-	EventContradicted EventKind = "contradicted"
-	EventSettled      EventKind = "settled"
-	EventRemembered   EventKind = "remembered"
-	EventReturned     EventKind = "returned"
-	EventForgotten    EventKind = "forgotten"
-	EventSelector     EventKind = "selector"
-)
-
-// The gates' reasons for a run.
-const (
-	TriggerRepeat        Trigger = "repeat"
-	TriggerContradiction Trigger = "contradiction"
-	TriggerSplit         Trigger = "split"
-	TriggerForgotten     Trigger = "forgotten"
-)
-
 // Contradiction is a finding's side of a disagreement with another about one value.
 type Contradiction struct {
 	Finding int64

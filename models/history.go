@@ -5,7 +5,7 @@ import "time"
 // EventKind is what happened to a finding.
 type EventKind string
 
-// The kinds of event.
+// The kinds of event. Each RecheckResult is one too.
 const (
 	EventSubmitted       EventKind = "submitted"
 	EventReplayRequested EventKind = "replay_requested"
@@ -15,6 +15,18 @@ const (
 	EventPromoted        EventKind = "promoted"
 	EventDecided         EventKind = "decided"
 	EventUndone          EventKind = "undone"
+	EventVote            EventKind = "vote"
+	EventRepeated        EventKind = "repeated"
+	EventMerged          EventKind = "merged"
+	EventSplit           EventKind = "split"
+	EventContradicted    EventKind = "contradicted"
+	EventSettled         EventKind = "settled"
+	EventRemembered      EventKind = "remembered"
+	EventReturned        EventKind = "returned"
+	EventForgotten       EventKind = "forgotten"
+	EventSelector        EventKind = "selector"
+	EventAlerted         EventKind = "alerted"
+	EventTicket          EventKind = "ticket"
 )
 
 // Event is one line of a finding's history.
@@ -35,10 +47,20 @@ type Trigger string
 
 // The triggers.
 const (
-	TriggerSubmission  Trigger = "submission"
-	TriggerRuleChanged Trigger = "rule_changed"
-	TriggerManual      Trigger = "manual"
+	TriggerSubmission    Trigger = "submission"
+	TriggerRuleChanged   Trigger = "rule_changed"
+	TriggerManual        Trigger = "manual"
+	TriggerRepeat        Trigger = "repeat"
+	TriggerContradiction Trigger = "contradiction"
+	TriggerSplit         Trigger = "split"
+	TriggerForgotten     Trigger = "forgotten"
+	TriggerDeploy        Trigger = "deploy"
+	TriggerSchedule      Trigger = "schedule"
+	TriggerTicketDone    Trigger = "ticket_done"
 )
+
+// IsRoutine is true of the triggers that check every live finding.
+func (t Trigger) IsRoutine() bool { return t == TriggerDeploy || t == TriggerSchedule }
 
 // FindingRun is a run in a finding's history. It is open from its request until its verdict.
 type FindingRun struct {

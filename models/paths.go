@@ -5,9 +5,12 @@ import (
 	"strconv"
 )
 
+// FindingPath is where the server serves a finding's page.
+func FindingPath(id int64) string { return "/findings/" + strconv.FormatInt(id, 10) }
+
 // EvidencePath is where the server serves a finding's evidence file.
 func EvidencePath(findingID int64, key string) string {
-	return (&url.URL{Path: "/findings/" + strconv.FormatInt(findingID, 10) + "/evidence/" + key}).EscapedPath()
+	return (&url.URL{Path: FindingPath(findingID) + "/evidence/" + key}).EscapedPath()
 }
 
 // ParseFindingID reads a finding's ID from a path. Text that is no ID names a finding that is not found.

@@ -12,6 +12,8 @@ type ProjectVersion struct {
 	Project Project
 	Author  string
 	At      time.Time
+	// Warnings name what the change could not do to the waiting findings. Only the answer to a change has them.
+	Warnings []string
 }
 
 // Difference is one setting in two versions of a project, each as YAML. A side is empty where the setting is not there.

@@ -35,6 +35,3 @@ type Sighting struct {
 type Schedule struct {
 	EveryHours int `json:"every_hours"`
 }
-
-// IsRoutine is true of the triggers that check every live finding.
-func (t Trigger) IsRoutine() bool { return t == TriggerDeploy || t == TriggerSchedule }

@@ -1,8 +1,9 @@
 package models
 
-import "slices"
-
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Oracle is the kind of knowledge that says a rule must hold.
 type Oracle string

@@ -2,28 +2,39 @@ package models
 
 import "time"
 
-// The statuses that are Referee's own. A ticket that Jira shows has the name of its status there.
+// TicketDelivery is how far a ticket has got on its way to the tracker.
+type TicketDelivery string
+
+// The stages of a delivery.
 const (
-	// TicketNotSent is only kept here.
-	TicketNotSent = "not_sent"
-	// TicketSending may have reached Jira, and can no longer be taken back.
-	TicketSending = "sending"
-	// TicketUnseen has been made, but Jira does not show it: it is deleted, or hidden from Referee's account.
-	TicketUnseen = "unseen"
+	// IssueNotSent is only kept here.
+	IssueNotSent TicketDelivery = "not_sent"
+	// IssueSending may have reached the tracker, and can no longer be taken back.
+	IssueSending TicketDelivery = "sending"
+	// IssueSent has been read back from the tracker.
+	IssueSent TicketDelivery = "sent"
+	// IssueUnseen has been made, but the tracker does not show it: it is deleted, or hidden from Referee's account.
+	IssueUnseen TicketDelivery = "unseen"
 )
 
-// EventTicket is a step of a ticket's way to Jira, or something that happened to it there.
-const EventTicket EventKind = "ticket"
+// What a ticket's Status says while the tracker has none to show.
+const (
+	TicketNotSent = "not_sent"
+	TicketSending = "sending"
+	TicketUnseen  = "unseen"
+)
 
 // UndoWindow is how long an approved ticket is kept here, so that the approval can be undone without a trace in Jira.
 const UndoWindow = 8 * time.Second
 
 // Ticket is a filed finding's issue. It has no key until it has been sent.
 type Ticket struct {
-	Key    string `json:"key"`
-	URL    string `json:"url"`
+	Key      string         `json:"key"`
+	URL      string         `json:"url"`
+	Delivery TicketDelivery `json:"delivery"`
+	// Status is the name of the issue's status in the tracker. Unless the ticket is sent, it repeats the delivery.
 	Status string `json:"status"`
-	// Closed is true while the status is one of Jira's category Done. Only then is there a Resolution.
+	// Closed is true while the tracker counts the status as done. Only then is there a Resolution.
 	Closed     bool   `json:"closed"`
 	Resolution string `json:"resolution,omitempty"`
 	// Waiting says why the last try to bring Jira up to date failed.
@@ -31,6 +42,11 @@ type Ticket struct {
 	// Automatic is true if the score filed it, and false if a person did.
 	Automatic bool      `json:"automatic"`
 	FiledAt   time.Time `json:"filed_at"`
+}
+
+// SetDelivery is for the stages in which the tracker has no status to show.
+func (t *Ticket) SetDelivery(delivery TicketDelivery) {
+	t.Delivery, t.Status = delivery, string(delivery)
 }
 
 // TicketContent is what a ticket says, in the order in which it says it. Every string is plain text that may come
@@ -77,8 +93,8 @@ type TicketNote struct {
 	ID int64
 	// Text is plain text.
 	Text string
-	// Reopen has a closed ticket opened again first.
-	Reopen bool
+	// Reopen has a closed ticket opened again first, and Close has an open one closed as its finding was dismissed.
+	Reopen, Close bool
 }
 
 // TicketFact is one labelled line of a ticket.

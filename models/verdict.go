@@ -11,38 +11,6 @@ const (
 	RouteFile     Route = "file"
 )
 
-// Reason names the line of the routing table that decided.
-type Reason string
-
-// The reasons, in the order in which they are tried.
-const (
-	ReasonEmpty         Reason = "empty"
-	ReasonError         Reason = "error"
-	ReasonRuleOff       Reason = "rule_off"
-	ReasonMemory        Reason = "memory"
-	ReasonFlakySelector Reason = "flaky_selector"
-	ReasonThirdParty    Reason = "third_party"
-	ReasonNotReproduced Reason = "not_reproduced"
-	ReasonBlocked       Reason = "blocked"
-	ReasonState         Reason = "state"
-	ReasonBelowBar      Reason = "below_bar"
-	ReasonAnotherLook   Reason = "another_look"
-	ReasonScore         Reason = "score"
-	ReasonGrade         Reason = "grade"
-	ReasonGateway       Reason = "gateway"
-	ReasonShadow        Reason = "shadow"
-	ReasonDailyCap      Reason = "daily_cap"
-	ReasonProbation     Reason = "probation"
-	ReasonUnproven      Reason = "unproven"
-	ReasonWaiting       Reason = "waiting"
-)
-
-// Reasons lists every reason.
-func Reasons() []Reason {
-	return append(RejectionReasons(), ReasonError, ReasonBlocked, ReasonState, ReasonBelowBar, ReasonAnotherLook, ReasonScore, ReasonGrade,
-		ReasonGateway, ReasonShadow, ReasonDailyCap, ReasonProbation, ReasonUnproven, ReasonWaiting)
-}
-
 // Outcome sums up the attempts of a run.
 type Outcome string
 
@@ -106,3 +74,9 @@ type Verdict struct {
 	Code *CodeVerdict `json:"code,omitempty"`
 	Run
 }
+
+// FailedTheCheck is false where nothing reproduced, or the site only refused a text that it had been sent before.
+func (v Verdict) FailedTheCheck() bool { return v.K > 0 && v.Reason != ReasonState }
+
+// SawBug is also false where the failure was a third party's.
+func (v Verdict) SawBug() bool { return v.FailedTheCheck() && v.Reason != ReasonThirdParty }

@@ -3,4 +3,4 @@ package referee
 import "context"
 
 // DeliverAlerts lets a test do at once what Work does each second.
-func (s *Service) DeliverAlerts(ctx context.Context) error { return s.deliverAlerts(ctx) }
+func (s *Service) DeliverAlerts(ctx context.Context) error { return s.alerts.DeliverDue(ctx) }

@@ -2,13 +2,13 @@ package referee
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 
 	"referee/models"
 	"referee/referee/bundle"
 	"referee/referee/convert"
+	"referee/referee/internal/filing"
 )
 
 // RecorderImport is what a person adds to a Recorder flow.
@@ -34,20 +34,7 @@ func (s *Service) PlaywrightTest(ctx context.Context, id int64) (models.TicketFi
 	if err != nil {
 		return models.TicketFile{}, err
 	}
-	return playwrightTest(finding, project.Project)
-}
-
-// playwrightTest has the original steps, since the verdict rests on those.
-func playwrightTest(finding models.Finding, project models.Project) (models.TicketFile, error) {
-	if finding.Reason == models.ReasonEmpty {
-		return models.TicketFile{}, models.Errorf(models.ErrInvalid, "finding %d has too little in it to be a test", finding.ID)
-	}
-	export := convert.Export{Project: project}
-	for _, attempt := range finding.Attempts {
-		export.ThirdParties = append(export.ThirdParties, attempt.ThirdParties...)
-	}
-	test, err := export.Playwright(finding.Check)
-	return models.TicketFile{Name: fmt.Sprintf("finding-%d.spec.js", finding.ID), Content: []byte(test)}, err
+	return filing.PlaywrightTest(finding, project.Project)
 }
 
 // ImportChoices are the rules and the names of the accounts that an imported flow may use.

@@ -30,10 +30,10 @@ func (s *Service) Install(ctx context.Context, adopt bool) error {
 			}
 		}
 		marker := strings.ToLower(rand.Text())
-		if err := s.evidence.Put(ctx, markerKey(marker), []byte(markerText)); err != nil {
+		if err := s.artifacts.Files.Put(ctx, markerKey(marker), []byte(markerText)); err != nil {
 			return err
 		}
-		return tx.SaveInstallation(ctx, store.Installation{Marker: marker, Sealed: s.key.aead.Seal(nil, nil, []byte(marker), nil)})
+		return tx.SaveInstallation(ctx, store.Installation{Marker: marker, Sealed: s.projects.Key.Seal(marker)})
 	})
 }
 
@@ -50,17 +50,17 @@ func (s *Service) CheckInstallation(ctx context.Context) error {
 		if err := s.compareWith(ctx, known); err != nil {
 			return err
 		}
-		return s.evidence.Put(ctx, markerKey(known.Marker), []byte(markerText))
+		return s.artifacts.Files.Put(ctx, markerKey(known.Marker), []byte(markerText))
 	})
 }
 
 func (s *Service) compareWith(ctx context.Context, known store.Installation) error {
 	var differences []string
-	if _, err := s.key.aead.Open(nil, nil, known.Sealed, nil); err != nil {
+	if !s.projects.Key.Opens(known.Sealed) {
 		differences = append(differences, "the key is not the one that this database is used with: "+
 			"set REFEREE_SECRET_KEY to the server's, or to the content of the file \"key\" in its data folder")
 	}
-	switch file, err := s.evidence.Open(ctx, markerKey(known.Marker)); {
+	switch file, err := s.artifacts.Files.Open(ctx, markerKey(known.Marker)); {
 	case models.KindOf(err) == models.ErrNotFound:
 		differences = append(differences, fmt.Sprintf("the evidence store is not the one that this database is used with, as it has no %s: "+
 			"give the server's --evidence-url, or share the folder \"evidence\" of its data folder", markerKey(known.Marker)))

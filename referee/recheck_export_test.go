@@ -3,4 +3,4 @@ package referee
 import "context"
 
 // CheckOnSchedule lets a test do at once what Work does each minute.
-func (s *Service) CheckOnSchedule(ctx context.Context) error { return s.checkOnSchedule(ctx) }
+func (s *Service) CheckOnSchedule(ctx context.Context) error { return s.triage.CheckOnSchedule(ctx) }

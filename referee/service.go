@@ -1,5 +1,6 @@
-// Package referee holds the server's use cases, a file each, and the workers that carry them on in the background.
-// Callers have already checked that the actor may do what it asks.
+// Package referee is the front of the server's use cases and of its background work. The work itself is done in the
+// packages below internal/, which docs/architecture.md walks through. Callers have already checked that the actor may
+// do what it asks.
 package referee
 
 import (
@@ -8,19 +9,32 @@ import (
 	"errors"
 	"io"
 	"log/slog"
-	"strconv"
 	"strings"
 	"time"
 
 	"referee/models"
 	"referee/models/store"
+	"referee/referee/internal/alerts"
+	"referee/referee/internal/artifacts"
+	"referee/referee/internal/filing"
+	"referee/referee/internal/lease"
+	"referee/referee/internal/lifecycle"
+	"referee/referee/internal/projects"
+	"referee/referee/internal/triage"
+	"referee/referee/internal/worker"
 	"referee/referee/judge"
 	"referee/referee/notify"
+	"referee/referee/scan"
 )
 
-// Replayer makes the attempts of one run. A judge.Judge is one.
+// Replayer makes the attempts of one run. A judge.Judge is one. One that is also a scan.Browser makes the scans.
 type Replayer interface {
 	Replay(ctx context.Context, c judge.Case, options judge.Options) (models.Run, error)
+}
+
+// Diagnoser finds the shortest steps of a finding, and what it depends on. A judge.Judge is one.
+type Diagnoser interface {
+	Diagnose(ctx context.Context, c judge.Case, run models.Run, budget judge.Budget) (models.Diagnosis, error)
 }
 
 // EvidenceStore keeps files by keys that are paths with slashes.
@@ -59,71 +73,48 @@ type Config struct {
 // Service carries out the use cases. It is safe for concurrent use, also beside other processes.
 type Service struct {
 	store     *store.Store
-	evidence  EvidenceStore
-	key       Key
-	workers   int
-	replayer  Replayer
-	diagnoser Diagnoser
-	probe     func(context.Context, models.Project) error
 	publicURL string
-	sender    notify.Sender
-	log       *slog.Logger
-
-	evidenceLife, drain time.Duration
+	projects  *projects.Service
+	artifacts *artifacts.Service
+	alerts    *alerts.Service
+	triage    *triage.Service
+	filing    *filing.Service
+	worker    *worker.Service
 }
 
 // New makes a service. Nothing is replayed until Work is called.
 func New(config Config) (*Service, error) {
 	switch {
-	case config.Store == nil || config.Evidence == nil || config.Key.aead == nil:
+	case config.Store == nil || config.Evidence == nil || config.Key == Key{}:
 		return nil, errors.New("a service needs a store, a place for evidence and a key")
 	case config.Workers < 0:
 		return nil, errors.New("the number of workers cannot be negative")
 	case config.Workers > 0 && config.Replayer == nil:
 		return nil, errors.New("a service with workers needs a replayer")
 	}
-	return &Service{
-		store: config.Store, evidence: config.Evidence, key: config.Key, workers: config.Workers, replayer: config.Replayer,
-		evidenceLife: config.EvidenceLife, drain: config.Drain,
-		diagnoser: config.Diagnoser,
-		probe:     config.Probe,
-		sender:    notify.Sender{Mail: config.Mail},
-		publicURL: strings.TrimRight(config.PublicURL, "/"), log: cmp.Or(config.Logger, slog.Default()),
-	}, nil
+	db, log := config.Store, cmp.Or(config.Logger, slog.Default())
+	// A process without workers cannot know what the others can do.
+	findings := lifecycle.Writer{Store: db, Diagnose: config.Workers == 0 || config.Diagnoser != nil}
+	leases := lease.Keeper{Store: db, Log: log}
+	browser, _ := config.Replayer.(scan.Browser)
+
+	s := &Service{store: db, publicURL: strings.TrimRight(config.PublicURL, "/")}
+	s.projects = &projects.Service{Store: db, Key: config.Key.key}
+	s.artifacts = &artifacts.Service{Files: config.Evidence, Findings: findings, Life: config.EvidenceLife, Log: log}
+	s.alerts = &alerts.Service{Store: db, Key: config.Key.key, Sender: notify.Sender{Mail: config.Mail}, PublicURL: s.publicURL, Log: log}
+	s.triage = &triage.Service{Store: db, Findings: findings, Projects: s.projects, Artifacts: s.artifacts, Leases: leases, Log: log}
+	s.filing = &filing.Service{
+		Store: db, Findings: findings, Triage: s.triage, Projects: s.projects, Artifacts: s.artifacts, PublicURL: s.publicURL, Log: log,
+	}
+	s.worker = &worker.Service{
+		Store: db, Triage: s.triage, Findings: findings, Projects: s.projects, Artifacts: s.artifacts, Leases: leases, Log: log,
+		Workers: config.Workers, Replayer: config.Replayer, Diagnoser: config.Diagnoser, Browser: browser, Probe: config.Probe, Drain: config.Drain,
+	}
+	return s, nil
 }
 
 // PublicURL is where people reach the dashboard, with no slash at its end.
 func (s *Service) PublicURL() string { return s.publicURL }
 
 // FindingURL is the address of a finding's page.
-func (s *Service) FindingURL(id int64) string {
-	return s.publicURL + "/findings/" + strconv.FormatInt(id, 10)
-}
-
-// withFinding does work in a transaction that has the finding to itself, and returns the finding as work left it.
-// Work ends with tx.SaveFinding if it changed anything. If it files the finding, the ticket gets a diagnosis.
-func (s *Service) withFinding(ctx context.Context, id int64, work func(tx *store.Store, finding *models.Finding) error) (models.Finding, error) {
-	var finding models.Finding
-	err := s.store.InTx(ctx, func(tx *store.Store) (err error) {
-		if finding, err = tx.LockFinding(ctx, id); err != nil {
-			return err
-		}
-		filed := finding.Ticket != nil
-		if err := work(tx, &finding); err != nil || filed || finding.Ticket == nil {
-			return err
-		}
-		return s.requestDiagnosis(ctx, tx, finding)
-	})
-	if err != nil {
-		return models.Finding{}, err
-	}
-	return finding, nil
-}
-
-// refuseMerged stops what must be done to the finding that this one has joined.
-func refuseMerged(finding models.Finding) error {
-	if finding.DuplicateOf == nil {
-		return nil
-	}
-	return models.Errorf(models.ErrConflict, "finding %d has been merged into finding %d: use that one", finding.ID, *finding.DuplicateOf)
-}
+func (s *Service) FindingURL(id int64) string { return s.publicURL + models.FindingPath(id) }

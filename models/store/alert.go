@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
@@ -45,16 +46,31 @@ func (s *Store) alerts(ctx context.Context) *gorm.DB {
 		Select("*, (SELECT json_agg(finding_id ORDER BY at, finding_id) FROM alert_findings WHERE alert_id = alerts.id) AS findings")
 }
 
-// HasAlerted reports whether a finding is part of an alert.
+// stillMatters is true of an alert with a finding that has not been dismissed, fixed or rejected since.
+const stillMatters = `EXISTS (SELECT FROM alert_findings a JOIN findings f ON f.id = a.finding_id
+	JOIN findings lead ON lead.id = coalesce(f.duplicate_of, f.id)
+	WHERE a.alert_id = alerts.id AND NOT a.fixed AND lead.state NOT IN ('dismissed', 'rejected'))`
+
+// HasAlerted reports whether a finding has become part of an alert since it was last fixed.
 func (s *Store) HasAlerted(ctx context.Context, finding int64) (alerted bool, err error) {
-	if err := s.db.WithContext(ctx).Raw("SELECT EXISTS (SELECT FROM alert_findings WHERE finding_id = ?)", finding).Scan(&alerted).Error; err != nil {
+	if err := s.db.WithContext(ctx).Raw("SELECT EXISTS (SELECT FROM alert_findings WHERE finding_id = ? AND NOT fixed)", finding).Scan(&alerted).Error; err != nil {
 		return false, fmt.Errorf("looking for the alert of finding %d: %w", finding, err)
 	}
 	return alerted, nil
 }
 
-// RaiseAlert puts a locked finding in the alert of the same rule and surface that was raised within the window, which
-// then needs acknowledging again. If there is none it stores this one, and reports true.
+// EndAlerts notes that a locked finding is fixed, with those that have joined it, so that its return raises a new alert.
+func (s *Store) EndAlerts(ctx context.Context, finding int64) error {
+	err := s.db.WithContext(ctx).Exec("UPDATE alert_findings SET fixed = true FROM findings f WHERE f.id = ? AND "+inGroup, finding).Error
+	if err != nil {
+		return fmt.Errorf("ending the alerts of finding %d: %w", finding, err)
+	}
+	return nil
+}
+
+// RaiseAlert puts a locked finding in an alert of the same rule and surface that was raised within the window, and
+// still matters. An acknowledged one takes in only what it describes, and then needs acknowledging again. If there is
+// none it stores this one, and reports true.
 func (s *Store) RaiseAlert(ctx context.Context, alert models.Alert, finding int64, window, remindAfter time.Duration) (id int64, raised bool, err error) {
 	row := alertRow{
 		Project: alert.Project, Rule: brief(alert.Rule), Surface: brief(alert.Surface), Summary: plain(alert.Summary),
@@ -64,17 +80,26 @@ func (s *Store) RaiseAlert(ctx context.Context, alert models.Alert, finding int6
 		return 0, false, err
 	}
 	db := s.db.WithContext(ctx)
-	err = db.Raw(`UPDATE alerts SET acknowledged_by = '', acknowledged_at = NULL
-		WHERE project = ? AND rule = ? AND surface = ? AND raised_at > ? RETURNING id`,
-		row.Project, row.Rule, row.Surface, s.Now().Add(-window)).Scan(&row.ID).Error
-	if raised = row.ID == 0; raised && err == nil {
-		err = db.Table("alerts").Create(&row).Error
+	var recent []alertRow
+	err = s.alerts(ctx).Where("project = ? AND rule = ? AND surface = ? AND raised_at > ? AND "+stillMatters, row.Project, row.Rule, row.Surface, s.Now().Add(-window)).
+		Order("id DESC").Scan(&recent).Error
+	if err != nil {
+		return 0, false, fmt.Errorf("reading the recent alerts: %w", err)
 	}
-	if err == nil {
-		err = db.Exec("INSERT INTO alert_findings (finding_id, alert_id, at) VALUES (?, ?, ?)", finding, row.ID, s.Now()).Error
+	joined := slices.IndexFunc(modelsOf(recent), func(earlier models.Alert) bool {
+		return !slices.Contains(earlier.Findings, finding) && (earlier.AcknowledgedAt == nil || earlier.Describes(row.model()))
+	})
+	if raised = joined < 0; raised {
+		err = db.Table("alerts").Create(&row).Error
+	} else {
+		row.ID = recent[joined].ID
+		err = db.Exec("UPDATE alerts SET acknowledged_by = '', acknowledged_at = NULL WHERE id = ?", row.ID).Error
 	}
 	if err != nil {
 		return 0, false, fmt.Errorf("storing the alert of finding %d: %w", finding, err)
+	}
+	if err := db.Exec("INSERT INTO alert_findings (finding_id, alert_id, at) VALUES (?, ?, ?)", finding, row.ID, s.Now()).Error; err != nil {
+		return 0, false, fmt.Errorf("adding finding %d to its alert: %w", finding, err)
 	}
 	return row.ID, raised, nil
 }
@@ -94,8 +119,7 @@ func (s *Store) AcknowledgeAlert(ctx context.Context, project string, id int64, 
 func (s *Store) TakeDueReminders(ctx context.Context) ([]models.Alert, error) {
 	var rows []alertRow
 	err := s.db.WithContext(ctx).Raw(`WITH due AS (UPDATE alerts SET remind_at = NULL WHERE remind_at <= ? AND acknowledged_at IS NULL RETURNING *)
-		SELECT * FROM due WHERE EXISTS (SELECT FROM alert_findings a JOIN findings f ON f.id = a.finding_id
-			WHERE a.alert_id = due.id AND f.state NOT IN ('dismissed', 'fixed', 'rejected'))`, s.Now()).Scan(&rows).Error
+		SELECT * FROM due alerts WHERE `+stillMatters, s.Now()).Scan(&rows).Error
 	if err != nil {
 		return nil, fmt.Errorf("looking for alerts to remind of: %w", err)
 	}
@@ -119,7 +143,7 @@ func (s *Store) Alerts(ctx context.Context, query models.AlertQuery) (page model
 	size := min(cmp.Or(query.Limit, defaultPageSize), maxPageSize)
 	db := s.alerts(ctx).Where("project = ?", plain(query.Project)).Order("id DESC").Limit(size + 1)
 	if query.Open {
-		db = db.Where("acknowledged_at IS NULL")
+		db = db.Where("acknowledged_at IS NULL AND " + stillMatters)
 	}
 	if query.Cursor != "" {
 		after, err := strconv.ParseInt(query.Cursor, 10, 64)

@@ -42,6 +42,9 @@ func (d *document[T]) Scan(column any) error {
 
 // lockName waits for a lock on something that may have no row yet, and holds it until the transaction ends.
 func (s *Store) lockName(ctx context.Context, parts ...string) error {
+	if _, err := s.transaction(); err != nil {
+		return fmt.Errorf("locking a %s: %w", parts[0], err)
+	}
 	name := plain(strings.Join(parts, "\n"))
 	if err := s.db.WithContext(ctx).Exec("SELECT pg_advisory_xact_lock(hashtextextended(?, 0))", name).Error; err != nil {
 		return fmt.Errorf("locking a %s: %w", parts[0], err)

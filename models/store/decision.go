@@ -11,9 +11,9 @@ import (
 func (s *Store) AddDecision(ctx context.Context, finding *models.Finding, decision models.Decision) error {
 	decision.Note, decision.By, decision.At = plain(decision.Note), plain(decision.By), s.Now()
 	err := s.db.WithContext(ctx).Exec(`INSERT INTO decisions
-		(finding_id, project, rule, source, choice, cause, note, counts_for_rule, decided_by, decided_at, condition, selectors)
-		SELECT id, project, rule, source, ?, ?, ?, ?, ?, ?, ?, ? FROM findings WHERE id = ?`,
-		decision.Choice, decision.Cause, decision.Note, decision.CountsForRule, decision.By, decision.At,
+		(finding_id, project, rule, source, choice, cause, note, counts_for_rule, decided_by, user_id, origin, decided_at, condition, selectors)
+		SELECT id, project, rule, source, ?, ?, ?, ?, ?, ?, ?, ?, ?, ? FROM findings WHERE id = ?`,
+		decision.Choice, decision.Cause, decision.Note, decision.CountsForRule, decision.By, decision.UserID, decision.Origin, decision.At,
 		plain(finding.Check.Rule.RecordedCondition()), selectorsKey(finding.Check.Bundle.Observe), finding.ID).Error
 	if err != nil {
 		return fmt.Errorf("storing the decision on finding %d: %w", finding.ID, err)
@@ -34,10 +34,15 @@ func (s *Store) UndoDecision(ctx context.Context, finding *models.Finding) error
 
 // CountDecisionForRule puts the standing decision of a locked finding on its rule's record.
 func (s *Store) CountDecisionForRule(ctx context.Context, finding *models.Finding) error {
-	err := s.db.WithContext(ctx).Exec("UPDATE decisions SET counts_for_rule = true WHERE finding_id = ? AND undone_at IS NULL", finding.ID).Error
+	return s.SetVote(ctx, finding, true)
+}
+
+// SetVote says whether the standing decision of a locked finding is on its rule's record.
+func (s *Store) SetVote(ctx context.Context, finding *models.Finding, counts bool) error {
+	err := s.db.WithContext(ctx).Exec("UPDATE decisions SET counts_for_rule = ? WHERE finding_id = ? AND undone_at IS NULL", counts, finding.ID).Error
 	if err != nil {
 		return fmt.Errorf("counting the decision on finding %d: %w", finding.ID, err)
 	}
-	finding.Decision.CountsForRule = true
+	finding.Decision.CountsForRule = counts
 	return nil
 }

@@ -53,8 +53,8 @@ func (s *Store) SaveFiling(ctx context.Context, finding *models.Finding, filing 
 	err := db.Exec("UPDATE filings SET site = ?, issue_id = ?, unsure_since = ?, progress = ? WHERE finding_id = ?",
 		plain(filing.Site), plain(filing.IssueID), nullTime(filing.UnsureSince), document[models.FilingProgress]{filing.FilingProgress}, finding.ID).Error
 	if err == nil {
-		err = db.Exec("UPDATE tickets SET key = ?, url = ?, status = ?, closed = ?, resolution = ?, waiting = ? WHERE finding_id = ?",
-			brief(t.Key), plain(t.URL), brief(t.Status), t.Closed, brief(t.Resolution), plain(t.Waiting), finding.ID).Error
+		err = db.Exec("UPDATE tickets SET key = ?, url = ?, delivery = ?, status = ?, closed = ?, resolution = ?, waiting = ? WHERE finding_id = ?",
+			brief(t.Key), plain(t.URL), t.Delivery, brief(t.Status), t.Closed, brief(t.Resolution), plain(t.Waiting), finding.ID).Error
 	}
 	if err != nil {
 		return fmt.Errorf("storing the filing of finding %d: %w", finding.ID, err)

@@ -13,6 +13,8 @@ const (
 	joinDecision    = "LEFT JOIN decisions d ON d.finding_id = f.id AND d.undone_at IS NULL"
 	joinTicket      = "LEFT JOIN tickets t ON t.finding_id = f.id"
 	selectReplaying = "EXISTS (SELECT FROM runs r WHERE r.finding_id = f.id AND r.finished_at IS NULL) AS replaying"
+	// Earlier releases store no origin, and give that name to resolutions alone.
+	decisionOrigin = "coalesce(d.origin, CASE d.decided_by WHEN 'Jira' THEN 'tracker' END)"
 )
 
 // wholeFinding is a finding with what the other tables hold on it, read in one statement so that all of it agrees.
@@ -31,7 +33,7 @@ func (s *Store) wholeFindings(ctx context.Context) *gorm.DB {
 		(SELECT json_agg(source ORDER BY first)
 			FROM (SELECT source, min(id) AS first FROM submissions WHERE ` + inGroup + ` GROUP BY source) s) AS sources,
 		CASE WHEN d.id IS NOT NULL THEN json_build_object('decision', d.choice, 'note', d.note, 'cause', d.cause,
-			'by', d.decided_by, 'at', d.decided_at, 'counts_for_rule', d.counts_for_rule) END AS decision,
+			'by', d.decided_by, 'user_id', d.user_id, 'origin', ` + decisionOrigin + `, 'at', d.decided_at, 'counts_for_rule', d.counts_for_rule) END AS decision,
 		to_json(t) AS ticket`)
 }
 
@@ -53,8 +55,11 @@ func (w wholeFinding) model() models.Finding {
 	if finding.Decision != nil {
 		finding.Decision.At = finding.Decision.At.UTC()
 	}
-	if finding.Ticket != nil {
-		finding.Ticket.FiledAt = finding.Ticket.FiledAt.UTC()
+	if ticket := finding.Ticket; ticket != nil {
+		ticket.FiledAt = ticket.FiledAt.UTC()
+		if ticket.Delivery == models.IssueNotSent && ticket.Status != models.TicketNotSent {
+			ticket.Delivery = models.IssueSending // A process of an earlier release writes only the status.
+		}
 	}
 	return finding
 }

@@ -102,6 +102,9 @@ func (s *Store) SaveFinding(ctx context.Context, finding *models.Finding, event 
 
 // LockFinding reads a finding, and keeps others from changing it until the transaction ends.
 func (s *Store) LockFinding(ctx context.Context, id int64) (models.Finding, error) {
+	if _, err := s.transaction(); err != nil {
+		return models.Finding{}, fmt.Errorf("locking finding %d: %w", id, err)
+	}
 	// Two statements, so that the read sees the decision and the ticket of whoever held the lock before.
 	if err := s.db.WithContext(ctx).Exec("SELECT FROM findings WHERE id = ? FOR NO KEY UPDATE", id).Error; err != nil {
 		return models.Finding{}, fmt.Errorf("locking finding %d: %w", id, err)

@@ -46,6 +46,22 @@ func (s *Store) LiveLeads(ctx context.Context, project string, prints ...models.
 		project, models.LikeBug, prints, models.LiveStates(), maxAlike)
 }
 
+// Duplicates returns the other findings that have a finding's bug, its code or one further fingerprint. It leaves out
+// those that are merged, split off or rejected.
+func (s *Store) Duplicates(ctx context.Context, finding models.Finding, further models.Fingerprint) ([]models.Finding, error) {
+	return s.findingsAmong(ctx, `SELECT DISTINCT f.id FROM fingerprints p JOIN findings f ON f.id = p.finding_id
+		WHERE p.project = ? AND p.fingerprint = ANY (ARRAY(SELECT fingerprint FROM fingerprints WHERE finding_id = ? AND likeness IN ?) || ?::text)
+			AND f.id <> ? AND f.state NOT IN ('merged', 'rejected') AND NOT f.kept_apart ORDER BY f.id DESC LIMIT ?`,
+		finding.Project, finding.ID, []models.Likeness{models.LikeBug, models.LikeCode}, further, finding.ID, maxAlike)
+}
+
+// BlockedDrafts returns the blocked suspects that have a finding's source, title and rule.
+func (s *Store) BlockedDrafts(ctx context.Context, finding models.Finding) ([]models.Finding, error) {
+	row := columnsOf(finding)
+	return s.findingsAmong(ctx, `SELECT id FROM findings WHERE project = ? AND state = 'suspect' AND reason = 'blocked'
+		AND (source, title, rule) = (?, ?, ?) AND id < ? ORDER BY id DESC LIMIT ?`, row.Project, row.Source, row.Title, row.Rule, row.ID, maxAlike)
+}
+
 // findingsAmong reads the findings whose IDs a query gives, newest first.
 func (s *Store) findingsAmong(ctx context.Context, query string, args ...any) ([]models.Finding, error) {
 	var ids []int64

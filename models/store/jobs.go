@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -30,9 +29,9 @@ func (s *Store) Enqueue(ctx context.Context, job river.JobArgs, options *river.I
 // EnqueueMany is Enqueue for many jobs, in few statements. Call it in a transaction.
 func (s *Store) EnqueueMany(ctx context.Context, jobs []river.InsertManyParams) error {
 	const batchSize = 1000
-	tx, ok := s.db.Statement.ConnPool.(*sql.Tx)
-	if !ok {
-		return errors.New("enqueuing many jobs needs a transaction")
+	tx, err := s.transaction()
+	if err != nil {
+		return fmt.Errorf("enqueuing many jobs: %w", err)
 	}
 	for batch := range slices.Chunk(jobs, batchSize) {
 		if _, err := s.jobs.InsertManyTx(ctx, tx, batch); err != nil {

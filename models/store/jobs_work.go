@@ -86,15 +86,14 @@ func (s *Store) startWorkers(ctx context.Context, listener *pgxpool.Pool, config
 func (s *Store) pulse(ctx context.Context, own []int64) error {
 	ctx, cancel := context.WithTimeout(ctx, 2*jobPulse)
 	defer cancel()
-	_, err := s.pool.ExecContext(ctx, `UPDATE river_job SET attempted_at = now() WHERE id IN (
-		SELECT id FROM river_job WHERE id = ANY($1) AND state = 'running' FOR UPDATE SKIP LOCKED)`, own)
+	db := s.db.WithContext(ctx)
+	err := db.Exec(`UPDATE river_job SET attempted_at = ? WHERE id IN (
+		SELECT id FROM river_job WHERE id IN ? AND state = 'running' FOR UPDATE SKIP LOCKED)`, s.databaseTime(0), own).Error
 	if err != nil {
 		return err
 	}
-	_, err = s.pool.ExecContext(ctx, `UPDATE river_job SET state = 'available' WHERE id IN (
-		SELECT id FROM river_job WHERE state = 'running' AND attempted_at < now() - make_interval(secs => $1) FOR UPDATE SKIP LOCKED)`,
-		jobSilence.Seconds())
-	return err
+	return db.Exec(`UPDATE river_job SET state = 'available' WHERE id IN (
+		SELECT id FROM river_job WHERE state = 'running' AND attempted_at < ? FOR UPDATE SKIP LOCKED)`, s.databaseTime(-jobSilence)).Error
 }
 
 func (s *Store) followProjects(ctx context.Context, client *river.Client[*sql.Tx], queuesOf func(string) map[string]river.QueueConfig, log *slog.Logger) {

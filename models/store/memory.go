@@ -148,6 +148,14 @@ func (s *Store) Forget(ctx context.Context, memory models.Memory) (rejected []in
 	return rejected, nil
 }
 
+// PassMemory gives an entry, with its hits, to another dismissed finding of the same bug.
+func (s *Store) PassMemory(ctx context.Context, memory models.Memory, to int64) error {
+	if err := s.db.WithContext(ctx).Exec("UPDATE memories SET finding_id = ?, ended_at = NULL WHERE id = ?", to, memory.ID).Error; err != nil {
+		return fmt.Errorf("passing entry %d on: %w", memory.ID, err)
+	}
+	return nil
+}
+
 // rememberDecision keeps a finding in its project's memory for as long as a dismissal of it stands.
 func (s *Store) rememberDecision(ctx context.Context, finding models.Finding) error {
 	db := s.db.WithContext(ctx)

@@ -11,12 +11,17 @@ import (
 // toRescore is spelled as in the index findings_to_rescore, which serves it.
 const toRescore = "(f.state IN ('queued', 'suspect') OR f.state = 'rejected' AND f.reason = 'rule_off')"
 
+// rejectedLately is how long a finding that never reproduced may have been rejected by a mistake in its rule.
+const rejectedLately = 7 * 24 * time.Hour
+
 // Rescoring is a request to bring the scores of waiting findings up to date.
 type Rescoring struct {
 	ID      int64
 	Project string
 	// Rule is empty for every rule.
 	Rule string
+	// ChecksChanged adds the findings that were rejected, filed or fixed by a check that may now ask something else.
+	ChecksChanged bool
 }
 
 // HoldSettings returns a project, and keeps a change of it from committing before this transaction does. The
@@ -31,31 +36,32 @@ func (s *Store) HoldSettings(ctx context.Context, slug string) (models.ProjectVe
 // RequestRescoring asks for a rule's waiting findings to be rescored, or with no rule for all of a project's.
 // A decision needs no call: the database makes its request.
 func (s *Store) RequestRescoring(ctx context.Context, project, rule string) error {
-	if err := s.db.WithContext(ctx).Exec("INSERT INTO rescorings (project, rule) VALUES (?, ?)", project, plain(rule)).Error; err != nil {
+	return s.AddRescoring(ctx, Rescoring{Project: project, Rule: rule})
+}
+
+// AddRescoring stores a request.
+func (s *Store) AddRescoring(ctx context.Context, request Rescoring) error {
+	err := s.db.WithContext(ctx).Exec("INSERT INTO rescorings (project, rule, checks_changed) VALUES (?, ?, ?)",
+		request.Project, plain(request.Rule), request.ChecksChanged).Error
+	if err != nil {
 		return fmt.Errorf("asking for a rescoring: %w", err)
 	}
 	return nil
 }
 
-// TakeRescorings returns the requests for one rule of one project, if there are any, and keeps them from other takers
-// for a term. Only FinishRescorings removes them.
-func (s *Store) TakeRescorings(ctx context.Context, term time.Duration) ([]Rescoring, error) {
-	var requests []Rescoring
-	err := s.db.WithContext(ctx).Raw(`UPDATE rescorings SET held_until = now() + make_interval(secs => ?) WHERE id IN (
-			SELECT id FROM rescorings WHERE held_until <= now()
-				AND (project, rule) = (SELECT project, rule FROM rescorings WHERE held_until <= now() ORDER BY id LIMIT 1)
-			FOR UPDATE SKIP LOCKED)
-		RETURNING id, project, rule`, term.Seconds()).Scan(&requests).Error
+// RulesToRescore lists the projects and rules that have requests, the longest waiting first.
+func (s *Store) RulesToRescore(ctx context.Context) (requests []Rescoring, err error) {
+	err = s.db.WithContext(ctx).Raw("SELECT project, rule FROM rescorings GROUP BY project, rule ORDER BY min(id)").Scan(&requests).Error
 	if err != nil {
-		return nil, fmt.Errorf("taking a rescoring: %w", err)
+		return nil, fmt.Errorf("listing rescorings: %w", err)
 	}
 	return requests, nil
 }
 
-// Rescorings returns the unfinished requests for a rule, or with no rule those for the whole project.
+// Rescorings returns the unfinished requests for a rule, or with no rule those for the whole project. The widest comes first.
 func (s *Store) Rescorings(ctx context.Context, project, rule string) ([]Rescoring, error) {
 	var requests []Rescoring
-	err := s.db.WithContext(ctx).Raw("SELECT id, project, rule FROM rescorings WHERE project = ? AND rule = ?", project, plain(rule)).
+	err := s.db.WithContext(ctx).Raw("SELECT * FROM rescorings WHERE project = ? AND rule = ? ORDER BY checks_changed DESC", project, plain(rule)).
 		Scan(&requests).Error
 	if err != nil {
 		return nil, fmt.Errorf("listing rescorings: %w", err)
@@ -79,7 +85,14 @@ func (s *Store) FinishRescorings(ctx context.Context, requests []Rescoring) erro
 
 // FindingsToRescore returns the IDs of up to limit findings that a request is about, the queue and the newest first.
 func (s *Store) FindingsToRescore(ctx context.Context, request Rescoring, limit int) ([]int64, error) {
-	db := s.db.WithContext(ctx).Table("findings f").Where("f.project = ? AND "+toRescore, request.Project)
+	db := s.db.WithContext(ctx).Table("findings f").Where("f.project = ?", request.Project)
+	if request.ChecksChanged {
+		db = db.Where("("+toRescore+` OR f.state IN ('filed', 'fixed')
+			OR f.state = 'rejected' AND f.reason = 'not_reproduced' AND (f.ever_reproduced OR f.judged_at > ?))`, s.Now().Add(-rejectedLately)).
+			Order("f.state NOT IN ('queued', 'suspect')")
+	} else {
+		db = db.Where(toRescore)
+	}
 	if request.Rule != "" {
 		db = db.Where("f.rule = ?", request.Rule)
 	}

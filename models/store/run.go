@@ -75,6 +75,22 @@ func (s *Store) SaveRun(ctx context.Context, run models.FindingRun) error {
 	return nil
 }
 
+// sameTry is true of a run whose try, counted by the failures before it, has not ended.
+const sameTry = "id = ? AND failures = ? AND finished_at IS NULL"
+
+// BeginTry clears the progress that a dead worker has left, and notes the deploy, which may have changed while the
+// run waited. It reports false if that try has ended.
+func (s *Store) BeginTry(ctx context.Context, run models.FindingRun) (bool, error) {
+	result := s.db.WithContext(ctx).Exec("UPDATE runs SET progress = '[]' WHERE "+sameTry, run.ID, run.Failures)
+	if result.Error != nil {
+		return false, fmt.Errorf("beginning a try of run %d: %w", run.ID, result.Error)
+	}
+	if result.RowsAffected == 0 {
+		return false, nil
+	}
+	return true, s.stampDeploy(ctx, &runRow{ID: run.ID, FindingID: run.FindingID})
+}
+
 // ShowProgress stores the progress of a run and tells the watchers, unless that try of it has already ended.
 func (s *Store) ShowProgress(ctx context.Context, project string, run models.FindingRun) error {
 	result := s.db.WithContext(ctx).Exec("UPDATE runs SET progress = ? WHERE "+sameTry,

@@ -52,27 +52,24 @@ func (s *Store) AddScanIfDue(ctx context.Context, project string, interval time.
 	return nil
 }
 
-// TakeScan holds, for a term, the oldest scan that nobody holds and that is next in its project.
-func (s *Store) TakeScan(ctx context.Context, term time.Duration) (scan models.Scan, taken bool, err error) {
-	var row scanRow
-	result := s.db.WithContext(ctx).Raw(`UPDATE scans SET started_at = ?, held_until = ?, tries = tries + 1 WHERE id = (
-			SELECT id FROM scans AS next WHERE finished_at IS NULL AND (held_until IS NULL OR held_until < ?)
-				AND NOT EXISTS (SELECT FROM scans WHERE finished_at IS NULL AND project = next.project AND id < next.id)
-			ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED)
-		RETURNING *`, s.Now(), s.Now().Add(term), s.Now()).Scan(&row)
-	if result.Error != nil {
-		return models.Scan{}, false, fmt.Errorf("taking a scan: %w", result.Error)
+// ProjectsToScan lists the projects that have an unfinished scan, the longest waiting first.
+func (s *Store) ProjectsToScan(ctx context.Context) (slugs []string, err error) {
+	err = s.db.WithContext(ctx).Raw("SELECT project FROM scans WHERE finished_at IS NULL GROUP BY project ORDER BY min(id)").Scan(&slugs).Error
+	if err != nil {
+		return nil, fmt.Errorf("listing the waiting scans: %w", err)
 	}
-	return row.model(), result.RowsAffected > 0, nil
+	return slugs, nil
 }
 
-// HoldScan makes the hold on a scan last for a term from now.
-func (s *Store) HoldScan(ctx context.Context, scan models.Scan, term time.Duration) error {
-	err := s.db.WithContext(ctx).Exec("UPDATE scans SET held_until = ? WHERE id = ? AND tries = ?", s.Now().Add(term), scan.ID, scan.Tries).Error
-	if err != nil {
-		return fmt.Errorf("holding scan %d: %w", scan.ID, err)
+// StartScan counts a try of a project's oldest unfinished scan, if it has one.
+func (s *Store) StartScan(ctx context.Context, project string) (scan models.Scan, started bool, err error) {
+	var row scanRow
+	result := s.db.WithContext(ctx).Raw(`UPDATE scans SET started_at = ?, tries = tries + 1
+		WHERE id = (SELECT min(id) FROM scans WHERE finished_at IS NULL AND project = ?) RETURNING *`, s.Now(), project).Scan(&row)
+	if result.Error != nil {
+		return models.Scan{}, false, fmt.Errorf("starting a scan: %w", result.Error)
 	}
-	return nil
+	return row.model(), result.RowsAffected > 0, nil
 }
 
 // SaveScan stores what has come of a scan so far, unless another worker has taken it over.

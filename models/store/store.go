@@ -17,6 +17,7 @@ import (
 	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
 	"gorm.io/driver/postgres"
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 	"gorm.io/gorm/logger"
 
 	"referee/migrations"
@@ -31,10 +32,11 @@ const (
 
 // Store is the database. The one that InTx hands out has the same methods, and runs them in its transaction.
 type Store struct {
-	db       *gorm.DB
-	pool     *sql.DB
-	config   *pgx.ConnConfig
-	jobs     *river.Client[*sql.Tx]
+	db     *gorm.DB
+	pool   *sql.DB
+	config *pgx.ConnConfig
+	jobs   *river.Client[*sql.Tx]
+	// clock is nil for the real one.
 	clock    func() time.Time
 	watchers *watchers
 }
@@ -49,7 +51,7 @@ func Open(ctx context.Context, databaseURL string) (*Store, error) {
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = connectTimeout
 	}
-	s := &Store{pool: stdlib.OpenDB(*config), config: config, clock: time.Now, watchers: newWatchers(config)}
+	s := &Store{pool: stdlib.OpenDB(*config), config: config, watchers: newWatchers(config)}
 	s.pool.SetMaxOpenConns(maxConnections)
 	s.pool.SetMaxIdleConns(maxConnections)
 	s.pool.SetConnMaxIdleTime(5 * time.Minute)
@@ -113,9 +115,25 @@ func IsDown(err error) bool {
 }
 
 // Now is the time that records are stamped with, as exact as PostgreSQL keeps it.
-func (s *Store) Now() time.Time { return s.clock().UTC().Truncate(time.Microsecond) }
+func (s *Store) Now() time.Time {
+	now := time.Now
+	if s.clock != nil {
+		now = s.clock
+	}
+	return now().UTC().Truncate(time.Microsecond)
+}
 
-// WithClock returns a store on the same connections that reads the time from clock.
+// databaseTime is SQL for a time on the database's clock, by which leases and jobs lapse, so that machines whose
+// clocks differ agree on them.
+func (s *Store) databaseTime(fromNow time.Duration) clause.Expr {
+	if s.clock != nil {
+		fromNow += time.Until(s.clock())
+	}
+	return gorm.Expr("clock_timestamp() + make_interval(secs => ?)", fromNow.Seconds())
+}
+
+// WithClock returns a store on the same connections that reads the time from clock. For that store, the database's
+// clock is off by as much.
 func (s *Store) WithClock(clock func() time.Time) *Store {
 	other := *s
 	other.clock = clock
@@ -129,4 +147,13 @@ func (s *Store) InTx(ctx context.Context, work func(tx *Store) error) error {
 		tx.db = db
 		return work(&tx)
 	})
+}
+
+// transaction is for what would do nothing outside InTx, such as a lock that ends with its statement.
+func (s *Store) transaction() (*sql.Tx, error) {
+	tx, inside := s.db.Statement.ConnPool.(*sql.Tx)
+	if !inside {
+		return nil, errors.New("that needs a transaction")
+	}
+	return tx, nil
 }

@@ -10,7 +10,7 @@ import (
 
 // AddTicket gives a locked finding a ticket that has not been sent, and has it sent once the project has a Jira.
 func (s *Store) AddTicket(ctx context.Context, finding *models.Finding, automatic bool) error {
-	ticket := models.Ticket{Status: models.TicketNotSent, Automatic: automatic, FiledAt: s.Now()}
+	ticket := models.Ticket{Delivery: models.IssueNotSent, Status: models.TicketNotSent, Automatic: automatic, FiledAt: s.Now()}
 	db := s.db.WithContext(ctx)
 	err := db.Exec("INSERT INTO tickets (finding_id, key, url, status, automatic, filed_at) VALUES (?, '', '', ?, ?, ?)",
 		finding.ID, ticket.Status, ticket.Automatic, ticket.FiledAt).Error
@@ -52,8 +52,8 @@ func (s *Store) WakeTicket(ctx context.Context, finding int64) error {
 
 // AddTicketNote queues a comment on the ticket of a locked finding. Without a ticket it does nothing.
 func (s *Store) AddTicketNote(ctx context.Context, finding int64, note models.TicketNote) error {
-	err := s.db.WithContext(ctx).Exec("INSERT INTO ticket_notes (finding_id, text, reopen) SELECT finding_id, ?, ? FROM tickets WHERE finding_id = ?",
-		plain(note.Text), note.Reopen, finding).Error
+	err := s.db.WithContext(ctx).Exec("INSERT INTO ticket_notes (finding_id, text, reopen, close) SELECT finding_id, ?, ?, ? FROM tickets WHERE finding_id = ?",
+		plain(note.Text), note.Reopen, note.Close, finding).Error
 	if err != nil {
 		return fmt.Errorf("storing a comment for the ticket of finding %d: %w", finding, err)
 	}
@@ -63,7 +63,7 @@ func (s *Store) AddTicketNote(ctx context.Context, finding int64, note models.Ti
 // TicketNotes returns the comments that Jira does not have yet, oldest first.
 func (s *Store) TicketNotes(ctx context.Context, finding int64) ([]models.TicketNote, error) {
 	var notes []models.TicketNote
-	err := s.db.WithContext(ctx).Raw("SELECT id, text, reopen FROM ticket_notes WHERE finding_id = ? AND sent_at IS NULL ORDER BY id", finding).
+	err := s.db.WithContext(ctx).Raw("SELECT id, text, reopen, close FROM ticket_notes WHERE finding_id = ? AND sent_at IS NULL ORDER BY id", finding).
 		Scan(&notes).Error
 	if err != nil {
 		return nil, fmt.Errorf("reading the comments for the ticket of finding %d: %w", finding, err)

@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
 
 	gojira "github.com/andygrunwald/go-jira"
+
+	"referee/models"
 )
 
 // Comment sends a comment, which is wiki markup, once.
@@ -95,17 +98,37 @@ func (c *Client) Reopen(ctx context.Context, id string) (bool, error) {
 
 // CloseAsDuplicate closes an issue if the workflow lets it be resolved as Duplicate, and otherwise leaves it open.
 func (c *Client) CloseAsDuplicate(ctx context.Context, id string) error {
+	_, err := c.close(ctx, id, func(_, resolution string) bool { return strings.EqualFold(resolution, "Duplicate") })
+	return err
+}
+
+// CloseAs closes an issue in a way that counts as a choice. It reports false if the workflow offers none.
+func (c *Client) CloseAs(ctx context.Context, id string, wanted models.Choice) (bool, error) {
+	return c.close(ctx, id, func(status, resolution string) bool {
+		_, meaning := c.settings.Meaning(status, resolution)
+		return meaning == wanted
+	})
+}
+
+func (c *Client) close(ctx context.Context, id string, fits func(status, resolution string) bool) (bool, error) {
 	offered, err := c.transitions(ctx, id)
 	if err != nil {
-		return err
+		return false, err
 	}
 	for _, move := range offered {
-		duplicate, allowed := move.Fields["resolution"].choose("Duplicate")
-		if allowed && move.To.StatusCategory.Key == gojira.StatusCategoryComplete && move.needsOnly("resolution") {
-			return c.move(ctx, id, move, map[string]reference{"resolution": duplicate})
+		if move.To.StatusCategory.Key != gojira.StatusCategoryComplete || !move.needsOnly("resolution") {
+			continue
+		}
+		for _, resolution := range move.Fields["resolution"].AllowedValues {
+			if fits(move.To.Name, resolution.label()) {
+				return true, c.move(ctx, id, move, map[string]reference{"resolution": {ID: resolution.ID}})
+			}
+		}
+		if move.needsOnly("") && fits(move.To.Name, "") {
+			return true, c.move(ctx, id, move, nil)
 		}
 	}
-	return nil
+	return false, nil
 }
 
 func (t transition) needsOnly(filled string) bool {

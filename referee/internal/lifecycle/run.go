@@ -1,0 +1,89 @@
+package lifecycle
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"referee/models"
+)
+
+// StartRun opens a run of a finding that has no open one, with the job that will make it.
+func (f *Locked) StartRun(ctx context.Context, trigger models.Trigger) (models.FindingRun, error) {
+	run, err := f.tx.AddRun(ctx, f.ID, trigger)
+	if err != nil {
+		return run, err
+	}
+	f.Replaying = true
+	return run, EnqueueTries(ctx, f.tx.Store, f.Project, time.Time{}, run)
+}
+
+// CheckAgain starts a run, unless the finding has an open one, has been merged or is about code.
+func (f *Locked) CheckAgain(ctx context.Context, trigger models.Trigger) error {
+	if f.Replaying || f.DuplicateOf != nil || f.Code != nil {
+		return nil
+	}
+	_, err := f.StartRun(ctx, trigger)
+	return err
+}
+
+// RestartRun opens a run in place of one that may be under way, whose attempts are then not saved.
+func (f *Locked) RestartRun(ctx context.Context, trigger models.Trigger) (models.FindingRun, error) {
+	run, open, err := f.tx.OpenRun(ctx, f.ID)
+	if err != nil {
+		return run, err
+	}
+	if open {
+		if err := f.FinishRun(ctx, &run); err != nil {
+			return run, err
+		}
+	}
+	return f.StartRun(ctx, trigger)
+}
+
+// FinishRun is the one place where a run ends.
+func (f *Locked) FinishRun(ctx context.Context, run *models.FindingRun) error {
+	run.FinishedAt = new(f.tx.Now())
+	f.Replaying = false
+	f.EverReproduced = f.EverReproduced || run.Verdict != nil && run.Verdict.FailedTheCheck()
+	return f.tx.SaveRun(ctx, *run)
+}
+
+// FailTry keeps a run open after a failure on our side. The caller sees to its next try.
+func (f *Locked) FailTry(ctx context.Context, run *models.FindingRun) error {
+	run.Failures++
+	if f.JudgedAt.IsZero() {
+		f.Verdict = *run.Verdict
+	}
+	return f.tx.SaveRun(ctx, *run)
+}
+
+// ExpireEvidence drops the links to the files of a finished run.
+func (f *Locked) ExpireEvidence(ctx context.Context, run models.FindingRun) error {
+	if run.Verdict != nil {
+		markExpired(&run.Verdict.Run, run.EvidenceFolder)
+	}
+	markExpired(&f.Run, run.EvidenceFolder)
+	return f.tx.SaveRun(ctx, run)
+}
+
+func markExpired(run *models.Run, folder string) {
+	attempts := run.Uncounted()
+	for i := range run.Attempts {
+		attempts = append(attempts, &run.Attempts[i])
+	}
+	for _, attempt := range attempts {
+		if strings.HasPrefix(attempt.Evidence.Screenshot, folder+"/") || strings.HasPrefix(attempt.Evidence.Timeline, folder+"/") {
+			attempt.Evidence = models.Evidence{Expired: true}
+		}
+	}
+}
+
+// CheckLiveFindings starts a run of each live finding of a project that has no open one, and returns their number.
+func (tx *Tx) CheckLiveFindings(ctx context.Context, project string, trigger models.Trigger) (int, error) {
+	runs, err := tx.AddRunsOfLiveFindings(ctx, project, trigger)
+	if err != nil {
+		return 0, err
+	}
+	return len(runs), EnqueueTries(ctx, tx.Store, project, time.Time{}, runs...)
+}

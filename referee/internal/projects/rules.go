@@ -1,0 +1,72 @@
+package projects
+
+import (
+	"maps"
+
+	"referee/models"
+	"referee/referee/bundle"
+)
+
+// Rebind binds a finding's bundle to the project as it is now, whose rules and accounts may have changed.
+func Rebind(finding models.Finding, project models.Project) (models.Check, error) {
+	if finding.Code != nil {
+		return models.Check{}, models.Errorf(models.ErrConflict, "finding %d is from a code review, and has no steps to replay", finding.ID)
+	}
+	if finding.Reason == models.ReasonEmpty {
+		return models.Check{}, models.Errorf(models.ErrConflict, "finding %d has nothing to replay: submit a complete bundle instead", finding.ID)
+	}
+	check, err := bundle.Bind(finding.Check.Bundle, project)
+	if err != nil {
+		return models.Check{}, models.Errorf(models.ErrConflict, "finding %d cannot be replayed in the project as it is now: %v", finding.ID, err)
+	}
+	return check, nil
+}
+
+// CurrentRule returns the project's version of a rule, or the rule itself if the project has none with that condition.
+func CurrentRule(project models.Project, rule models.Rule) models.Rule {
+	if rule.Oracle == models.OracleReview {
+		return project.Review.RuleOf(rule.ID)
+	}
+	if current, found := ruleByID(project, rule.ID); found && current.RecordedCondition() == rule.RecordedCondition() {
+		return current
+	}
+	return rule
+}
+
+// RuleDeleted reports whether a rule that the project once defined is gone.
+func RuleDeleted(project models.Project, rule models.Rule) bool {
+	_, found := ruleByID(project, rule.ID)
+	return !found && rule.Oracle != models.OracleAgent && rule.Oracle != models.OracleReview
+}
+
+// RuleChanged reports whether the project now asks something else of a page under this rule's ID.
+func RuleChanged(project models.Project, rule models.Rule) bool {
+	current, found := ruleByID(project, rule.ID)
+	return found && !AskTheSame(current, rule)
+}
+
+// CheckChanged reports whether the project has changed a check's rule, or an observation that it gave to the check.
+func CheckChanged(project models.Project, check models.Check) bool {
+	for name, observation := range check.Observe {
+		_, ownsIt := check.Bundle.Observe[name]
+		shared, defined := project.Observe[name]
+		if defined && !ownsIt && check.Rule.Observe[name].Selector == "" && shared != observation {
+			return true
+		}
+	}
+	return RuleChanged(project, check.Rule)
+}
+
+// AskTheSame reports whether two rules ask the same of a page.
+func AskTheSame(a, b models.Rule) bool {
+	return a.RecordedCondition() == b.RecordedCondition() && a.Given == b.Given && a.Match == b.Match && maps.Equal(a.Observe, b.Observe)
+}
+
+func ruleByID(project models.Project, id string) (models.Rule, bool) {
+	for _, rule := range bundle.Rules(project) {
+		if rule.ID == id {
+			return rule, true
+		}
+	}
+	return models.Rule{}, false
+}

@@ -1,0 +1,64 @@
+package triage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"referee/models"
+	"referee/referee/internal/lifecycle"
+)
+
+const maxVersion = 200
+
+// Deploy records that a project's site has changed, and has its live findings checked again. The version may be empty.
+func (s *Service) Deploy(ctx context.Context, project, version, actor string) (models.Deployed, error) {
+	version = strings.TrimSpace(version)
+	if utf8.RuneCountInString(version) > maxVersion || strings.ContainsFunc(version, unicode.IsControl) {
+		return models.Deployed{}, invalid("the deploy was not recorded", "version", fmt.Sprintf("must be one line of at most %d characters, such as a tag or a commit", maxVersion))
+	}
+	var deployed models.Deployed
+	err := s.Findings.InTx(ctx, func(tx *lifecycle.Tx) error {
+		settings, err := tx.Project(ctx, project)
+		if err != nil {
+			return err
+		}
+		if deployed.Deploy, err = tx.AddDeploy(ctx, project, version, actor); err != nil {
+			return err
+		}
+		if settings.Project.Scan.OnDeploy {
+			if _, err := tx.AddScan(ctx, project, models.ScanOnDeploy, ""); err != nil {
+				return err
+			}
+		}
+		deployed.Checking, err = tx.CheckLiveFindings(ctx, project, models.TriggerDeploy)
+		return err
+	})
+	if err != nil {
+		return models.Deployed{}, err
+	}
+	return deployed, nil
+}
+
+// CheckOnSchedule checks the live findings of each project whose time has come.
+func (s *Service) CheckOnSchedule(ctx context.Context) error {
+	all, err := s.Store.Projects(ctx)
+	for _, project := range all {
+		every := time.Duration(project.Project.Recheck.EveryHours) * time.Hour
+		if every == 0 {
+			continue
+		}
+		err = errors.Join(err, s.Findings.InTx(ctx, func(tx *lifecycle.Tx) error {
+			due, err := tx.TakeScheduledCheck(ctx, project.Slug, every)
+			if due {
+				_, err = tx.CheckLiveFindings(ctx, project.Slug, models.TriggerSchedule)
+			}
+			return err
+		}))
+	}
+	return err
+}

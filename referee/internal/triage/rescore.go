@@ -1,0 +1,234 @@
+package triage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"referee/models"
+	"referee/models/store"
+	"referee/referee/internal/lifecycle"
+	"referee/referee/internal/projects"
+	"referee/referee/internal/recheck"
+	"referee/referee/internal/tick"
+)
+
+const (
+	// A change rescores this many findings before it answers, and leaves the rest to the background. Decisions come
+	// in quick succession, so they get less.
+	rescoredWithSettings = 2000
+	rescoredWithDecision = 200
+
+	rescoreBatch    = 100
+	rescoreInterval = 2 * time.Second
+)
+
+// AfterChange rescores the findings of a project whose settings have just been changed, and warns of those that cannot follow.
+func (s *Service) AfterChange(ctx context.Context, version models.ProjectVersion) models.ProjectVersion {
+	if stranded := s.rescoreNow(ctx, version.Slug, "", rescoredWithSettings); len(stranded) > 0 {
+		version.Warnings = []string{fmt.Sprintf("%d of the findings that are already here cannot follow this change, and keep their old verdicts. For one, %v.", len(stranded), stranded[0])}
+	}
+	return version
+}
+
+// rescoreNow carries out the requests that a change has just committed. A failure does not fail that change, since its
+// request stays for the background.
+func (s *Service) rescoreNow(ctx context.Context, project, rule string, limit int) (stranded []error) {
+	stranded, err := s.rescore(ctx, project, rule, limit)
+	if err != nil && ctx.Err() == nil {
+		s.Log.WarnContext(ctx, "rescoring failed, and will go on in the background", "project", project, "error", err)
+	}
+	return stranded
+}
+
+// StartRescoring carries out the requests that are left over, until stop is called.
+func (s *Service) StartRescoring(ctx context.Context) (stop func()) {
+	return tick.Repeat(ctx, s.Log, rescoreInterval, func(ctx context.Context) error {
+		requests, err := s.Store.RulesToRescore(ctx)
+		for _, request := range requests {
+			_, failure := s.Leases.Try(ctx, "rescoring\n"+request.Project+"\n"+request.Rule, func(ctx context.Context) error {
+				_, err := s.rescore(ctx, request.Project, request.Rule, math.MaxInt32)
+				return err
+			})
+			err = errors.Join(err, failure)
+		}
+		return err
+	})
+}
+
+// rescore carries out the requests for a rule, or with none those for the whole project. They are finished unless there
+// is more than limit to do. It returns why some findings could not follow a changed check.
+func (s *Service) rescore(ctx context.Context, project, rule string, limit int) (stranded []error, err error) {
+	requests, err := s.Store.Rescorings(ctx, project, rule)
+	if err != nil {
+		return nil, err
+	}
+	if len(requests) == 0 {
+		return nil, nil
+	}
+	ids, err := s.Store.FindingsToRescore(ctx, requests[0], limit)
+	if err != nil {
+		return nil, err
+	}
+	work := rescoring{Rescoring: requests[0]}
+	for batch := range slices.Chunk(ids, rescoreBatch) {
+		if err := work.batch(ctx, s.Findings, batch); err != nil {
+			return nil, err
+		}
+	}
+	if len(ids) == limit {
+		return work.stranded, nil
+	}
+	return work.stranded, s.Store.FinishRescorings(ctx, requests)
+}
+
+// rescoring is a request that is being carried out.
+type rescoring struct {
+	store.Rescoring
+	stranded []error
+}
+
+// batch first does the findings that nobody is working on, and that change no other. Only the rest need the gates.
+func (w *rescoring) batch(ctx context.Context, findings lifecycle.Writer, ids []int64) error {
+	rest := slices.Clone(ids)
+	err := findings.InTx(ctx, func(tx *lifecycle.Tx) error {
+		free, err := tx.LockFree(ctx, ids)
+		if err != nil {
+			return err
+		}
+		// The settings and the records are read once the findings are locked, so the last to write is the best informed.
+		r, err := currentRouter(ctx, tx.Store, w.Project)
+		if err != nil {
+			return err
+		}
+		for _, finding := range free {
+			if r.ruleIsBack(finding.Finding) {
+				continue
+			}
+			rest = slices.DeleteFunc(rest, func(id int64) bool { return id == finding.ID })
+			if err := w.follow(ctx, tx, r, finding); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	if len(rest) == 0 {
+		return nil
+	}
+	return findings.InTx(ctx, func(tx *lifecycle.Tx) error { return w.withGates(ctx, tx, rest) })
+}
+
+func (w *rescoring) withGates(ctx context.Context, tx *lifecycle.Tx, ids []int64) error {
+	if err := tx.LockGates(ctx, w.Project); err != nil {
+		return err
+	}
+	project, err := tx.HoldSettings(ctx, w.Project)
+	if err != nil {
+		return err
+	}
+	r, err := newRouter(ctx, tx.Store, project)
+	if err != nil {
+		return err
+	}
+	for _, id := range ids {
+		finding, err := tx.Lock(ctx, id)
+		if err != nil {
+			return err
+		}
+		wasLive := lifecycle.Live(finding.Finding)
+		if err := w.follow(ctx, tx, r, finding); err != nil {
+			return err
+		}
+		if wasLive || !lifecycle.Live(finding.Finding) {
+			continue
+		}
+		bug, err := findBug(ctx, tx, project.Project, finding)
+		if err != nil {
+			return err
+		}
+		if err := bug.keepOneRow(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// follow brings one finding in line with the project as it is now.
+func (w *rescoring) follow(ctx context.Context, tx *lifecycle.Tx, r router, finding *lifecycle.Locked) error {
+	project := r.project.Project
+	switch {
+	case finding.State == models.StateFiled, finding.State == models.StateFixed:
+		return followCheck(ctx, tx, project, finding.Finding)
+	case !lifecycle.Waiting(finding.Finding) && !lifecycle.RejectedAs(finding.Finding, models.ReasonNotReproduced):
+		return nil
+	case finding.Code != nil, r.ruleIsOff(finding.Finding):
+		return rescoreVerdict(ctx, r, finding)
+	}
+	outdated := projects.CheckChanged(project, finding.Check) || recheck.Hidden(finding.Finding, project)
+	if !outdated && len(finding.Attempts) > 0 && !recheck.Restored(finding.Finding, project) {
+		return rescoreVerdict(ctx, r, finding)
+	}
+	if _, obstacle := projects.Rebind(finding.Finding, project); obstacle != nil {
+		return w.strand(ctx, r, finding, obstacle)
+	}
+	if finding.Replaying {
+		return nil
+	}
+	run, err := finding.StartRun(ctx, models.TriggerRuleChanged)
+	if err != nil {
+		return err
+	}
+	return finding.Save(ctx, models.Event{
+		Kind: models.EventReplayRequested, Detail: "The rule, or what it reads, has changed, so the finding is replayed.", RunID: &run.ID,
+	})
+}
+
+// strand says on a finding, once, that it cannot be replayed under its changed rule.
+func (w *rescoring) strand(ctx context.Context, r router, finding *lifecycle.Locked, obstacle error) error {
+	if err := rescoreVerdict(ctx, r, finding); err != nil {
+		return err
+	}
+	if !lifecycle.Live(finding.Finding) {
+		return nil
+	}
+	if w.ChecksChanged {
+		w.stranded = append(w.stranded, obstacle)
+	}
+	said := unverifiable(obstacle, r.db.Now())
+	if finding.Recheck != nil && finding.Recheck.Detail == said.Detail {
+		return nil
+	}
+	finding.Recheck = said
+	return finding.Save(ctx, models.Event{Kind: models.EventKind(said.Result), Detail: said.Detail})
+}
+
+// rescoreVerdict gives a finding a line in its history only if it has moved.
+func rescoreVerdict(ctx context.Context, r router, finding *lifecycle.Locked) error {
+	changed, err := r.rejudge(ctx, finding)
+	if err != nil {
+		return err
+	}
+	if !changed {
+		return nil
+	}
+	var event models.Event
+	if finding.Standing() != finding.State {
+		event = models.Event{Kind: models.EventRescored, Detail: "Rescored after a change of settings or precision. " + finding.Why}
+	}
+	return finding.Save(ctx, event)
+}
+
+// ruleIsOff is also true of a rule that has been deleted.
+func (r router) ruleIsOff(finding models.Finding) bool {
+	return r.project.Project.SwitchedOff(finding.Rule) || projects.RuleDeleted(r.project.Project, finding.Check.Rule)
+}
+
+func (r router) ruleIsBack(finding models.Finding) bool {
+	return lifecycle.RejectedAs(finding, models.ReasonRuleOff) && !r.ruleIsOff(finding)
+}

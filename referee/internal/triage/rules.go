@@ -1,0 +1,54 @@
+package triage
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"referee/models"
+	"referee/referee/bundle"
+	"referee/referee/score"
+)
+
+// Rules lists the built-in rules, the project's own, those of the sources that brought their own conditions,
+// and the patterns that code reviews have reported.
+func (s *Service) Rules(ctx context.Context, slug string) ([]models.RuleStanding, error) {
+	r, err := currentRouter(ctx, s.Store, slug)
+	if err != nil {
+		return nil, err
+	}
+	project := r.project
+	agents, err := s.Store.AgentRules(ctx, slug)
+	if err != nil {
+		return nil, err
+	}
+	rules := bundle.Rules(project.Project)
+	for _, id := range agents {
+		if !slices.ContainsFunc(rules, func(rule models.Rule) bool { return rule.ID == id }) {
+			rules = append(rules, bundle.AgentRule(strings.TrimPrefix(id, "agent:")))
+		}
+	}
+	inUse, err := s.Store.RulesInUse(ctx, slug)
+	if err != nil {
+		return nil, err
+	}
+	for _, pattern := range project.Project.Review.Patterns() {
+		if slices.Contains(inUse, pattern.Name) && !slices.ContainsFunc(rules, func(rule models.Rule) bool { return rule.ID == pattern.Name }) {
+			rules = append(rules, project.Project.Review.RuleOf(pattern.Name))
+		}
+	}
+	standings := make([]models.RuleStanding, len(rules))
+	for i, rule := range rules {
+		record, earlier := r.recordsOf(rule)
+		standings[i] = standingOf(project.Project, rule, record)
+		standings[i].Earlier = earlier
+		if standings[i].Probation, err = r.onProbation(ctx, rule, record); err != nil {
+			return nil, err
+		}
+	}
+	return standings, nil
+}
+
+func standingOf(project models.Project, rule models.Rule, record models.Record) models.RuleStanding {
+	return models.RuleStanding{Rule: rule, Record: record, Precision: score.Precision(record, rule.Prior), Off: project.SwitchedOff(rule.ID)}
+}

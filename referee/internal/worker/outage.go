@@ -1,0 +1,82 @@
+package worker
+
+import (
+	"context"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"referee/models"
+	"referee/models/store"
+	"referee/referee/internal/arrival"
+	"referee/referee/internal/lifecycle"
+	"referee/referee/internal/projects"
+	"referee/referee/judge"
+	"referee/referee/score"
+)
+
+const probeInterval = 2 * time.Second
+
+// replayIfReachable makes the attempts of a run, and says what is wrong if the whole site is down. During an outage,
+// or while an account that it needs is paused, it opens no browser.
+func (s *Service) replayIfReachable(ctx context.Context, project models.ProjectVersion, c judge.Case, options judge.Options) (run models.Run, down string, err error) {
+	logins := projects.LoginsOf(s.Store, project)
+	paused, err := logins.Obstacle(ctx, c.Check.Bundle)
+	if err != nil {
+		return models.Run{}, "", err
+	}
+	if paused != "" {
+		return failedRun(models.CausePaused, paused), "", nil
+	}
+	outage, err := s.Store.Outage(ctx, project.Slug)
+	if err != nil {
+		return models.Run{}, "", err
+	}
+	// The error that makes the outage may be the very bug that a finding is about.
+	if outage.Message != "" && !arrival.IsAboutBaseURL(c.Project, c.Check) {
+		return failedRun(models.CauseSiteDown, outage.Message), outage.Message, nil
+	}
+	options.Logins = logins
+	if run, err = s.Replayer.Replay(ctx, c, options); err != nil {
+		return run, "", err
+	}
+	// A login or a reset hook is the first to fail on a site that is down, so any error is worth a probe.
+	if s.Probe == nil || score.Outcome(run) != models.OutcomeError {
+		return run, "", nil
+	}
+	if failure := s.Probe(ctx, c.Project); failure != nil {
+		return failedRun(models.CauseSiteDown, failure.Error()), failure.Error(), nil
+	}
+	return run, "", nil
+}
+
+// endOutages probes the sites that are down, and has the findings of those that are back judged.
+func (s *Service) endOutages(ctx context.Context) error {
+	down, err := s.Store.ProjectsInOutage(ctx)
+	if err != nil {
+		return err
+	}
+	var probes errgroup.Group
+	for _, project := range down {
+		probes.Go(func() error { return s.endOutageIfBack(ctx, project.Slug) })
+	}
+	return probes.Wait()
+}
+
+func (s *Service) endOutageIfBack(ctx context.Context, slug string) error {
+	// The probe may have to pass a gate or a proxy.
+	project, err := s.Projects.WithSecrets(ctx, slug)
+	if err != nil {
+		return err
+	}
+	if back := s.Probe(ctx, project.Project) == nil; !back {
+		return nil
+	}
+	return s.Store.InTx(ctx, func(tx *store.Store) error {
+		runs, err := tx.EndOutage(ctx, slug)
+		if err != nil {
+			return err
+		}
+		return lifecycle.EnqueueTries(ctx, tx, slug, time.Time{}, runs...)
+	})
+}
