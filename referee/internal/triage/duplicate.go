@@ -72,23 +72,25 @@ func (c *comparison) likeness() string {
 }
 
 func (c *comparison) finishAsDuplicate(ctx context.Context, run *models.FindingRun, primary *lifecycle.Locked) error {
-	// Set first, so that the history never shows the finding in a list of its own.
+	// The primary's run comes first, since splitReproducing looks for those that were judged after it was asked for.
+	regression, err := checkForRegression(ctx, c.finding, primary)
+	if err != nil {
+		return err
+	}
+	// Set before the run ends, so that the history never shows the finding in a list of its own.
 	c.finding.DuplicateOf = new(primary.ID)
 	if err := c.finishMerged(ctx, run); err != nil {
 		return err
 	}
-	return join(ctx, c.finding, primary, c.likeness())
+	return c.finding.Join(ctx, primary, "", c.likeness()+regression)
 }
 
-// join merges two findings that the referee takes for one bug.
-func join(ctx context.Context, duplicate, primary *lifecycle.Locked, because string) error {
-	if primary.State == models.StateFixed && duplicate.FixedAt.IsZero() {
-		because += " That had been fixed, so this may be a regression."
-		if err := primary.CheckAgain(ctx, models.TriggerRepeat); err != nil {
-			return err
-		}
+// checkForRegression replays a fixed finding that a duplicate is about to join, and says so.
+func checkForRegression(ctx context.Context, duplicate, primary *lifecycle.Locked) (string, error) {
+	if primary.State != models.StateFixed || !duplicate.FixedAt.IsZero() {
+		return "", nil
 	}
-	return duplicate.Join(ctx, primary, "", because)
+	return " That had been fixed, so this may be a regression.", primary.CheckAgain(ctx, models.TriggerRepeat)
 }
 
 // absorbDuplicates has the weaker findings of the bug join this one.
@@ -137,8 +139,9 @@ func (c *comparison) absorbBlockedDrafts(ctx context.Context) error {
 // splitReproducing takes the merged reports that still fail out of a finding whose own steps pass. Those of one bug
 // stay together.
 func (c *comparison) splitReproducing(ctx context.Context, run models.FindingRun) error {
-	ids := c.try.Confirmed.Reproducing
+	ids, because := c.try.Confirmed.Reproducing, "The one still fails where the other no longer does."
 	if c.finding.State == models.StateFixed {
+		because = "The one still fails where the other stays fixed."
 		// These joined it as its regression, and its own steps have found none.
 		members, err := c.tx.MembersJudgedSince(ctx, c.finding.ID, run.RequestedAt)
 		if err != nil {
@@ -164,7 +167,7 @@ func (c *comparison) splitReproducing(ctx context.Context, run models.FindingRun
 			err = member.Join(ctx, split[same], "", fmt.Sprintf("Both still fail where finding %d no longer does.", c.finding.ID))
 		} else {
 			split = append(split, member)
-			err = member.Leave(ctx, "", "The one still fails where the other no longer does.")
+			err = member.Leave(ctx, "", because)
 		}
 		if err != nil {
 			return err

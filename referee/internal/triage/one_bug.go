@@ -210,7 +210,8 @@ func (b bug) rememberOnce(ctx context.Context) error {
 // entry goes on. Otherwise the findings that it rejected come back.
 func (b bug) passOnOrRelease(ctx context.Context, ended models.Memory) error {
 	for _, heir := range append(b.dismissedAlike(), b.finding) {
-		if heir.State != models.StateDismissed {
+		// An older dismissal had an entry of its own, and that has been forgotten.
+		if heir.State != models.StateDismissed || heir.Decision.At.Before(ended.CreatedAt) {
 			continue
 		}
 		own, err := b.tx.DismissalOf(ctx, heir.Project, heir.ID)
@@ -267,4 +268,12 @@ func (b bug) release(ctx context.Context, repeat *lifecycle.Locked) error {
 		return err
 	}
 	return repeat.Save(ctx, models.Event{Kind: models.EventForgotten, Detail: because + " It is judged afresh."})
+}
+
+func join(ctx context.Context, duplicate, primary *lifecycle.Locked, because string) error {
+	regression, err := checkForRegression(ctx, duplicate, primary)
+	if err != nil {
+		return err
+	}
+	return duplicate.Join(ctx, primary, "", because+regression)
 }

@@ -170,7 +170,7 @@ func (w *rescoring) follow(ctx context.Context, tx *lifecycle.Tx, r router, find
 	case finding.Code != nil, r.ruleIsOff(finding.Finding):
 		return rescoreVerdict(ctx, r, finding)
 	}
-	outdated := projects.CheckChanged(project, finding.Check) || recheck.Hidden(finding.Finding, project)
+	outdated := projects.CheckChanged(project, finding.Check) || projects.RuleDeleted(project, finding.Check.Rule) || recheck.Hidden(finding.Finding, project)
 	if !outdated && len(finding.Attempts) > 0 && !recheck.Restored(finding.Finding, project) {
 		return rescoreVerdict(ctx, r, finding)
 	}
@@ -224,9 +224,8 @@ func rescoreVerdict(ctx context.Context, r router, finding *lifecycle.Locked) er
 	return finding.Save(ctx, event)
 }
 
-// ruleIsOff is also true of a rule that has been deleted.
 func (r router) ruleIsOff(finding models.Finding) bool {
-	return r.project.Project.SwitchedOff(finding.Rule) || projects.RuleDeleted(r.project.Project, finding.Check.Rule)
+	return r.project.Project.SwitchedOff(finding.Rule) || r.staysOff(finding)
 }
 
 func (r router) ruleIsBack(finding models.Finding) bool {

@@ -50,7 +50,7 @@ func (r router) recordsOf(rule models.Rule) (present models.Record, earlier []mo
 func (r router) caseFor(finding models.Finding, check models.Check, mayFile bool) judge.Case {
 	c := judge.Case{Project: r.project.Project, Check: check, Contradicted: finding.Contradicted}
 	c.Record, _ = r.recordsOf(check.Rule)
-	if projects.RuleDeleted(c.Project, check.Rule) {
+	if r.staysOff(finding) {
 		c.Suppressed = models.ReasonRuleOff
 	}
 	if !mayFile {
@@ -147,4 +147,9 @@ func (r router) rejudge(ctx context.Context, finding *lifecycle.Locked) (changed
 func sameStanding(a, b models.Verdict) bool {
 	return a.Route == b.Route && a.Reason == b.Reason && a.Score == b.Score && a.Grade == b.Grade &&
 		a.Thresholds == b.Thresholds && a.Surface == b.Surface && a.Critical == b.Critical
+}
+
+// staysOff reports whether a rule was deleted while it was switched off, which brings none of its findings back.
+func (r router) staysOff(finding models.Finding) bool {
+	return finding.Reason == models.ReasonRuleOff && projects.RuleDeleted(r.project.Project, finding.Check.Rule)
 }

@@ -132,9 +132,6 @@ func (c *comparison) judge(ctx context.Context, run models.FindingRun) (verdict 
 	if c.remembered.rejects() {
 		judged.Suppressed = cmp.Or(judged.Suppressed, c.remembered.memory.Reason)
 	}
-	if c.draft.Outcome == models.OutcomeError && c.try.Project.Version == 0 {
-		judged.Suppressed = "" // No attempt could be made, and the finding is to say why.
-	}
 	return c.router.judge(ctx, judged, c.try.Attempts)
 }
 

@@ -3,6 +3,7 @@ package worker
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -16,9 +17,6 @@ import (
 	"referee/referee/internal/triage"
 	"referee/referee/judge"
 )
-
-// busyPause is how long a job waits whose try another worker is making.
-const busyPause = 2 * time.Second
 
 // Replay makes one try of a run. A try can have several jobs, so it is made under a lease.
 func (s *Service) Replay(ctx context.Context, job lifecycle.ReplayJob) error {
@@ -36,7 +34,8 @@ func (s *Service) Replay(ctx context.Context, job lifecycle.ReplayJob) error {
 		return err
 	}
 	if !leased {
-		return river.JobSnooze(busyPause)
+		// Another worker is at it, and may yet die. Chance keeps this process from getting the job every time.
+		return river.JobSnooze(time.Second + rand.N(2*time.Second))
 	}
 	return nil
 }
