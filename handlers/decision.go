@@ -37,17 +37,20 @@ func (p *Pages) Decide(c echo.Context) error {
 
 // decide takes the posted decision.
 func (p *Pages) decide(c echo.Context, id int64) (models.Decided, error) {
-	decision := models.Decision{Choice: models.Choice(c.FormValue("decision")), Note: c.FormValue("note"), By: userOf(c).Name}
+	decision := models.Decision{Choice: models.Choice(c.FormValue("decision")), Note: c.FormValue("note"), By: userOf(c).Name, UserID: userOf(c).UserID}
 	// The three buttons share a form, so the tick for a false positive comes along with the other two.
 	if decision.Choice == models.ChoiceFalsePositive {
 		decision.Cause = c.FormValue("cause")
 	}
-	decided, err := p.service.Decide(contextOf(c), id, decision)
-	// Repeating a colleague's decision is no error, but the person should learn that theirs was not recorded.
-	if err == nil && decided.Finding.Decision.By != decision.By {
-		err = models.Errorf(models.ErrConflict, "%s has already decided on this finding, as you did", decided.Finding.Decision.By)
+	decided, err := p.service.DecideAsSeen(contextOf(c), id, decision, models.State(c.FormValue("seen")))
+	if err != nil {
+		return decided, err
 	}
-	return decided, err
+	// Repeating a colleague's decision is no error, but the person should learn that theirs was not recorded.
+	if standing := decided.Finding.Decision; standing != nil && standing.UserID != decision.UserID {
+		return decided, models.Errorf(models.ErrConflict, "%s has already decided on this finding, as you did", standing.By)
+	}
+	return decided, nil
 }
 
 // refuseChange shows the finding as it stands now, with the reason and with what the person had typed.

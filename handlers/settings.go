@@ -54,7 +54,7 @@ func (p *Pages) saveSettings(c echo.Context, tab settingsTab) error {
 	if saved.Version == draft.appliedTo {
 		notice = views.Notice{Tone: views.ToneNeutral, Title: "Nothing to save.", Text: "The settings were like this already."}
 	}
-	return redirectWith(c, views.ProjectURL(slug, tab.path), notice)
+	return redirectWith(c, views.ProjectURL(slug, tab.path), notice.WithWarnings(saved.Warnings))
 }
 
 // refuseSettings shows a draft again with the faults of err, unless err is not the draft's fault.

@@ -53,7 +53,7 @@ func (p *Pages) RollBack(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	_, err = p.service.RollBackProject(contextOf(c), to.Slug, to.Version, seen, userOf(c).Name)
+	saved, err := p.service.RollBackProject(contextOf(c), to.Slug, to.Version, seen, userOf(c).Name)
 	if isRefusal(err) {
 		return p.showRollBack(c, refusalStatus(err), postedForm(c, err))
 	}
@@ -61,7 +61,7 @@ func (p *Pages) RollBack(c echo.Context) error {
 		return err
 	}
 	return redirectWith(c, views.ProjectURL(to.Slug, "settings/history"),
-		views.Notice{Tone: views.ToneGood, Title: "Rolled back.", Text: fmt.Sprintf("The settings are again as in version %d.", to.Version)})
+		views.Notice{Tone: views.ToneGood, Title: "Rolled back.", Text: fmt.Sprintf("The settings are again as in version %d.", to.Version)}.WithWarnings(saved.Warnings))
 }
 
 func (p *Pages) showRollBack(c echo.Context, status int, form views.Form) error {

@@ -19,7 +19,7 @@ func (p *Pages) LinkTicket(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	linked, err := p.service.LinkTicket(contextOf(c), id, c.FormValue("issue"), userOf(c).Name)
+	linked, err := p.service.LinkTicketAs(contextOf(c), id, c.FormValue("issue"), userOf(c))
 	switch models.KindOf(err) {
 	case models.ErrInvalid, models.ErrUnavailable:
 		return p.renderTicket(c, http.StatusUnprocessableEntity, postedForm(c, err))
@@ -43,6 +43,18 @@ func (p *Pages) RetryTicket(c echo.Context) error {
 		return err
 	}
 	return redirectWith(c, views.FindingURL(id), views.Notice{Tone: views.ToneNeutral, Title: "Trying again.", Text: "The ticket’s panel shows how it goes."})
+}
+
+// CloseTicket has the issue of a dismissed finding closed.
+func (p *Pages) CloseTicket(c echo.Context) error {
+	id, err := models.ParseFindingID(c.Param("id"))
+	if err != nil {
+		return err
+	}
+	if err := p.service.CloseTicket(contextOf(c), id, userOf(c).Name); err != nil {
+		return p.refuseChange(c, err)
+	}
+	return redirectWith(c, views.FindingURL(id), views.Notice{Tone: views.ToneNeutral, Title: "Closing the issue.", Text: "The ticket’s panel shows how it goes."})
 }
 
 func (p *Pages) renderTicket(c echo.Context, status int, form views.Form) error {

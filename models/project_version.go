@@ -5,6 +5,9 @@ import "time"
 // Masked stands in for a secret in a project that is read back. Put back, it keeps the stored secret.
 const Masked = "********"
 
+// WarningHeader carries each warning of a ProjectVersion over HTTP, percent-encoded.
+const WarningHeader = "Referee-Warning"
+
 // ProjectVersion is a project's settings as one change left them, with the secrets masked.
 type ProjectVersion struct {
 	Slug    string

@@ -28,6 +28,9 @@ func DecidedNotice(changes []models.Decided, refusals []string) Notice {
 		}
 	}
 	notice := Notice{Tone: ToneGood, Title: done + ": " + subject + ".", Text: precisionText(changes), Undo: strings.Join(undo, " ")}
+	if staysOpen(first) {
+		notice.Text += fmt.Sprintf(" The issue %s is still open: the page of #%d offers to close it.", first.Ticket.Key, first.ID)
+	}
 	if len(refusals) > 0 {
 		notice.Tone = ToneWarn
 		notice.Text += fmt.Sprintf(" Left unchanged: %s. %s", counted(len(refusals), "finding"), refusalsText(refusals))
@@ -99,4 +102,12 @@ func ReadUndoName(name string) (finding int64, at time.Time, err error) {
 		return 0, at, models.Errorf(models.ErrInvalid, "%.40q names no decision: load the page again", name)
 	}
 	return finding, time.UnixMicro(microseconds), nil
+}
+
+// WithWarnings adds what a change could not do.
+func (n Notice) WithWarnings(warnings []string) Notice {
+	for _, warning := range warnings {
+		n.Tone, n.Text = ToneWarn, n.Text+" "+shortened(warning, 500)
+	}
+	return n
 }

@@ -64,5 +64,6 @@ func pageRoutes(pages *handlers.Pages) []route {
 		{http.MethodGet, "/findings/:id/ticket", readers, pages.Ticket},
 		{http.MethodPost, "/findings/:id/ticket/link", deciders, pages.LinkTicket},
 		{http.MethodPost, "/findings/:id/ticket/retry", deciders, pages.RetryTicket},
+		{http.MethodPost, "/findings/:id/ticket/close", deciders, pages.CloseTicket},
 	}
 }

@@ -123,7 +123,7 @@ func rolesOf(row web.Row) []models.Role {
 		return []models.Role{"agent", "lead"}
 	case ends("/replay"), ends("/deploys"):
 		return []models.Role{"agent", "reviewer", "lead"}
-	case ends("/decision"), ends("/undo"), ends("/merge"), ends("/split"), ends("/ticket/link"), ends("/ticket/retry"), ends("/acknowledge"):
+	case ends("/decision"), ends("/undo"), ends("/merge"), ends("/split"), ends("/ticket/link"), ends("/ticket/retry"), ends("/ticket/close"), ends("/acknowledge"):
 		return []models.Role{"reviewer", "lead"}
 	default:
 		return []models.Role{"lead"}

@@ -41,6 +41,7 @@ Each ${NAME} in the file is filled in from the environment. REFEREE_TOKEN must h
 			if err != nil {
 				return fmt.Errorf("writing the project as JSON: %w", err)
 			}
+			server.warnings = command.ErrOrStderr()
 			if _, err := call[json.RawMessage](command.Context(), server, http.MethodPut, "/projects/"+slug, body); models.KindOf(err) == models.ErrInvalid {
 				printFaults(command.ErrOrStderr(), file, 0, withoutLines(err))
 				return exitError{code: exitBadInput}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"os"
@@ -23,6 +24,9 @@ const requestTimeout = time.Minute
 
 // client calls the API of a running server.
 type client struct {
+	// warnings, unless nil, gets those that come with an answer.
+	warnings io.Writer
+
 	url, token string
 }
 
@@ -63,6 +67,11 @@ func call[Answer any](ctx context.Context, c client, method, path string, body [
 	}
 	defer response.Body.Close()
 
+	for _, encoded := range response.Header.Values(models.WarningHeader) {
+		if warning, err := url.PathUnescape(encoded); err == nil && c.warnings != nil {
+			fmt.Fprintln(c.warnings, "Warning:", report.Plain(warning))
+		}
+	}
 	decoder := json.NewDecoder(response.Body)
 	var problem models.Problem
 	switch succeeded := response.StatusCode < http.StatusMultipleChoices; {

@@ -114,7 +114,7 @@ func TestServeKeepsFindingsAcrossStartsAndJudgesThem(t *testing.T) {
 
 	t.Setenv("REFEREE_BROWSER", browser)
 	second := startServe(t, "--workers", "2")
-	finding, err := (&submission{server: client{second.url, agent}}).await(t.Context(), models.Finding{ID: 1, Replaying: true})
+	finding, err := (&submission{server: client{url: second.url, token: agent}}).await(t.Context(), models.Finding{ID: 1, Replaying: true})
 	if err != nil || finding.State != models.StateQueued || finding.K != 3 || finding.Attempts[0].Evidence.Screenshot == "" {
 		t.Errorf("after a restart the finding is %+v (%v), want it queued at 3 of 3 with a screenshot", finding, err)
 	}

@@ -1,7 +1,6 @@
 package api
 
 import (
-	"bytes"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
@@ -14,10 +13,8 @@ func (a *API) ReportDeploy(c echo.Context) error {
 		return err
 	}
 	version := c.QueryParam("version")
-	if len(bytes.TrimSpace(body)) > 0 {
-		if err := parseStrings(body, `{"version": "1.4.2"}`, map[string]*string{"version": &version}); err != nil {
-			return err
-		}
+	if err := parseStrings(body, `{"version": "1.4.2"}`, map[string]*string{"version": &version}); err != nil {
+		return err
 	}
 	deployed, err := a.service.Deploy(c.Request().Context(), c.Param("slug"), version, actor(c))
 	if err != nil {

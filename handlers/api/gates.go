@@ -1,8 +1,6 @@
 package api
 
 import (
-	"bytes"
-	"encoding/json"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
@@ -25,14 +23,14 @@ func (a *API) MergeFinding(c echo.Context) error {
 		return err
 	}
 	var request mergeRequest
-	if json.Unmarshal(bytes.TrimPrefix(body, []byte("\ufeff")), &request) != nil || request.Into == 0 {
+	if decodeJSON(body, &request) != nil || request.Into == 0 {
 		return badField("into", `give the number of the finding to join, as in {"into": 12}`)
 	}
-	lead, err := a.service.Merge(c.Request().Context(), id, request.Into, actor(c))
+	primary, err := a.service.Merge(c.Request().Context(), id, request.Into, actor(c))
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusOK, a.linked(lead))
+	return c.JSON(http.StatusOK, a.linked(primary))
 }
 
 // SplitFinding takes a finding out of the one that it has joined.

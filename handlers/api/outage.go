@@ -1,7 +1,6 @@
 package api
 
 import (
-	"bytes"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
@@ -43,10 +42,8 @@ func (a *API) ResumeAccount(c echo.Context) error {
 		return err
 	}
 	var resume resumeBody
-	if len(bytes.TrimSpace(body)) > 0 {
-		if err := parseStrings(body, `{"account": "shopper"}`, map[string]*string{"account": &resume.Account}); err != nil {
-			return err
-		}
+	if err := parseStrings(body, `{"account": "shopper"}`, map[string]*string{"account": &resume.Account}); err != nil {
+		return err
 	}
 	if err := a.service.ResumeAccount(c.Request().Context(), c.Param("slug"), resume.Account); err != nil {
 		return err

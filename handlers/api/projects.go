@@ -2,8 +2,11 @@ package api
 
 import (
 	"net/http"
+	"net/url"
 
 	"github.com/labstack/echo/v4"
+
+	"referee/models"
 )
 
 // PutProject creates a project from a project file, or replaces its settings.
@@ -15,6 +18,10 @@ func (a *API) PutProject(c echo.Context) error {
 	saved, err := a.service.ApplyProjectFile(c.Request().Context(), c.Param("slug"), body, actor(c))
 	if err != nil {
 		return err
+	}
+	// The body stays a project file that can be sent again.
+	for _, warning := range saved.Warnings {
+		c.Response().Header().Add(models.WarningHeader, url.PathEscape(warning))
 	}
 	return c.JSON(http.StatusOK, saved.Project)
 }

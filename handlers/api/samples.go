@@ -1,8 +1,8 @@
 package api
 
 import (
-	"bytes"
 	"encoding/json"
+	"errors"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
@@ -22,12 +22,12 @@ func (a *API) DrawSample(c echo.Context) error {
 		return err
 	}
 	var draw sampleBody
-	if body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\ufeff"))); len(body) > 0 {
-		decoder := json.NewDecoder(bytes.NewReader(body))
-		decoder.DisallowUnknownFields()
-		if decoder.Decode(&draw) != nil {
-			return models.Errorf(models.ErrInvalid, `the body takes only a whole size and a reason, both optional, as in {"size": 30, "reason": "third_party"}`)
-		}
+	var keys map[string]json.RawMessage
+	err = errors.Join(decodeJSON(body, &draw), decodeJSON(body, &keys))
+	delete(keys, "size")
+	delete(keys, "reason")
+	if err != nil || len(keys) > 0 {
+		return models.Errorf(models.ErrInvalid, `the body takes only a whole size and a reason, both optional, as in {"size": 30, "reason": "third_party"}`)
 	}
 	sample, err := a.service.DrawSample(c.Request().Context(), c.Param("slug"), draw.Reason, draw.Size, actor(c))
 	if err != nil {

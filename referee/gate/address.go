@@ -12,16 +12,18 @@ import (
 var (
 	trackingParameter = regexp.MustCompile(
 		`(?i)^(utm_.*|mtm_.*|pk_.*|_ga|_gl|_hsenc|_hsmi|mc_cid|mc_eid|mkt_tok|(g|d|fb|ms|tt|tw|y)clid|msclkid|[gw]braid|gad_source|igshid|srsltid)$`)
-	idParameter  = regexp.MustCompile(`^(id|ID|.*[_-]id|.*[a-z]I[dD])$`)
-	cacheBuster  = regexp.MustCompile(`(?i)^(_|v|ver|version|t|ts|cb|hash|rev)$`)
-	digitsOnly   = regexp.MustCompile(`^\d+$`)
-	uuid         = regexp.MustCompile(`(?i)[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}`)
-	word         = regexp.MustCompile(`[A-Za-z\d]+`)
-	generated    = regexp.MustCompile(`^(\d{4,}|[\da-fA-F]{6,}|[A-Za-z\d]{16,})$`)
-	buildHash    = regexp.MustCompile(`[.-]([\w-]{8}|\w{9,32})((\.(chunk|bundle|min))*\.\w+)$`)
-	likeBuildKey = regexp.MustCompile(`\d.*[A-Za-z]|[A-Za-z]\d.*\d|[A-Z].*[A-Z]`)
-	moment       = regexp.MustCompile(`\d{4}-\d\d-\d\d([T ][\d:.]+Z?)?|\d\d?:\d\d:\d\d(\.\d+)?|\b\d+(\.\d+)? ?ms\b`)
-	addressInIt  = regexp.MustCompile(`https?://[^\s'"()<>]+|\B/[\w./-]+`)
+	idParameter = regexp.MustCompile(`^(id|ID|.*[_-]id|.*[a-z]I[dD])$`)
+	cacheBuster = regexp.MustCompile(`(?i)^(_|v|ver|version|t|ts|cb|hash|rev)$`)
+	// timeParameter is a parameter with its value, where that only keeps a cache from answering.
+	timeParameter = regexp.MustCompile(`(?i)^(_=.*|_?(t|ts|cb|r|rand|time|timestamp|nocache|cachebust(er)?)=(\d{10,}|0\.\d{6,}))$`)
+	digitsOnly    = regexp.MustCompile(`^\d+$`)
+	uuid          = regexp.MustCompile(`(?i)[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}`)
+	word          = regexp.MustCompile(`[A-Za-z\d]+`)
+	generated     = regexp.MustCompile(`^(\d{4,}|[\da-fA-F]{6,}|[A-Za-z\d]{16,})$`)
+	buildHash     = regexp.MustCompile(`[.-]([\w-]{8}|\w{9,32})((\.(chunk|bundle|min))*\.\w+)$`)
+	likeBuildKey  = regexp.MustCompile(`\d.*[A-Za-z]|[A-Za-z]\d.*\d|[A-Z].*[A-Z]`)
+	moment        = regexp.MustCompile(`\d{4}-\d\d-\d\d([T ][\d:.]+Z?)?|\d\d?:\d\d:\d\d(\.\d+)?|\b\d+(\.\d+)? ?ms\b`)
+	addressInIt   = regexp.MustCompile(`https?://[^\s'"()<>]+|\B/[\w./-]+`)
 )
 
 const anyID = ":id"
@@ -59,6 +61,7 @@ func nameOf(parameter string) string {
 func pageOf(p models.Project, address string) string {
 	parsed := exactAddress(p, address)
 	parameters := strings.Split(parsed.RawQuery, "&")
+	parameters = slices.DeleteFunc(parameters, timeParameter.MatchString)
 	for i, parameter := range parameters {
 		if idParameter.MatchString(nameOf(parameter)) {
 			parameters[i] = nameOf(parameter)

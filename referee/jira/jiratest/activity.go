@@ -79,6 +79,9 @@ func (s *Server) comment(r *http.Request, issue *Issue) reply {
 	if json.NewDecoder(r.Body).Decode(&comment) != nil || comment.Body == "" || length(comment.Body) > maxText || s.site.Denied == "ADD_COMMENTS" {
 		return complaint(http.StatusBadRequest, "The comment cannot be added.")
 	}
+	if s.site.NoCommentsWhenClosed && issue.closed() {
+		return complaint(http.StatusBadRequest, "You do not have the permission to comment on this issue.")
+	}
 	issue.Comments = append(issue.Comments, comment.Body)
 	return reply{http.StatusCreated, object{"id": strconv.Itoa(len(issue.Comments)), "body": comment.Body, "created": s.site.Now().Format(timeLayout)}}
 }

@@ -47,6 +47,8 @@ type Site struct {
 	NoAttachments           bool
 	// NoReopen leaves closed issues without a transition. KeepsResolution does not clear it on reopening.
 	NoReopen, KeepsResolution bool
+	// NoCommentsWhenClosed refuses comments on closed issues.
+	NoCommentsWhenClosed bool
 	// HidesIssues puts new issues under a security level that the account cannot see.
 	HidesIssues bool
 	// Denied is a permission that the account lacks.
