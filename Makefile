@@ -1,6 +1,6 @@
 # Each target's "##" comment is its line in `make help`.
 .DEFAULT_GOAL := help
-.PHONY: help demo test test-node test-s3 test-gitea chaos lint lint-js build generate gauntlet eval bench bench-replay bench-load screenshots release-dump dist deps node-deps
+.PHONY: help demo test test-node test-s3 test-gitea chaos lint lint-js lint-api build generate gauntlet eval bench bench-replay bench-load screenshots release-dump release-api dist deps node-deps
 
 GAUNTLET ?= ../shared/gauntlet
 # The tests that `make test` leaves to other targets.
@@ -28,7 +28,7 @@ test-gitea: deps build ## Judge findings on a real Gitea over HTTPS, through its
 chaos: deps build ## Judge 200 findings while workers, browsers, the server, PostgreSQL and the site are killed
 	go test -timeout 25m -tags chaos -count 1 -v ./scripts/chaos
 
-lint: lint-js ## Run ESLint, go vet and golangci-lint, and check that generated code and go.mod are current
+lint: lint-js lint-api ## Run ESLint, apidiff, go vet and golangci-lint, and check that generated code and go.mod are current
 	go vet -tags $(TEST_TAGS) ./...
 	scripts/golangci-lint.sh run --build-tags $(TEST_TAGS) ./...
 	go tool templ generate -check -path views
@@ -36,6 +36,9 @@ lint: lint-js ## Run ESLint, go vet and golangci-lint, and check that generated 
 
 lint-js: node-deps ## Run ESLint alone (needs Node 20)
 	scripts/node/node_modules/.bin/eslint --config scripts/eslint.config.mjs --max-warnings 0 .
+
+lint-api: ## Check that no released Go name has changed in a way that breaks its users
+	scripts/apidiff.sh
 
 build: ## Build bin/referee
 	go build -o bin/referee ./cmd/referee
@@ -64,6 +67,11 @@ screenshots: deps ## Run the demo, and save the README's two pictures of it in d
 release-dump: deps ## Save a dump of this schema's data in referee/testdata/releases/, for later releases to open
 	mkdir -p referee/testdata/releases
 	go test -tags dump -count 1 -run '^TestMakeTheDumpOfThisRelease$$' ./referee
+
+release-api: deps lint-api ## Save this release's Go names, commands, routes and MCP tools, for later changes to keep
+	go test -count 1 -run '^TestReleased' ./cmd/referee
+	go test -tags dump -count 1 -run '^TestSaveTheDescriptionsOfThisRelease$$' ./cmd/referee
+	GOFLAGS="$$(go env GOFLAGS) -trimpath" go tool apidiff -m -w cmd/referee/testdata/released/go-api.zip referee
 
 dist: ## Build the archives and Debian packages in dist/ (PLATFORMS="linux/amd64 ...", VERSION=1.2.0)
 	scripts/release/dist.sh $(PLATFORMS)

@@ -1,5 +1,8 @@
 // Package handlers serves the pages: each handler parses a request, calls a use case or reads the store, and renders.
 // The web package has checked the role and the project before a handler runs, and turns its errors into pages.
+//
+// Names that were added after the first release are exported for Referee's own packages, and are not offered to
+// other programs.
 package handlers
 
 import (

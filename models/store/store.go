@@ -1,4 +1,7 @@
 // Package store holds every query and transaction, and the job queue, on PostgreSQL.
+//
+// Names that were added after the first release are exported for Referee's own packages, and are not offered to
+// other programs.
 package store
 
 import (
