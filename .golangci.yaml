@@ -7,6 +7,7 @@ linters:
     - depguard
     - errorlint
     - exhaustive
+    - forbidigo
     - gochecknoinits
     - misspell
     - nilerr
@@ -53,6 +54,62 @@ linters:
           files: ["${config-path}/referee/internal/arrival/**", "!$test"]
           list-mode: lax
           allow: [referee/models$, referee/referee/condition, referee/referee/gate]
+          deny: *project
+        # The server's work, from the bottom up. None imports one that comes after it.
+        tick-and-tracker:
+          files: ["${config-path}/referee/internal/{tick,tracker}/*.go", "!$test"]
+          list-mode: lax
+          allow: [referee/models$]
+          deny: *project
+        adapters:
+          files: ["${config-path}/referee/internal/tracker/adapters/**", "!$test"]
+          list-mode: lax
+          allow: [referee/models$, referee/referee/internal/tracker$, referee/referee/jira$, referee/referee/ticket$]
+          deny: *project
+        lease:
+          files: ["${config-path}/referee/internal/lease/**", "!$test"]
+          list-mode: lax
+          allow: [referee/models/store$, referee/referee/internal/tick$]
+          deny: *project
+        lifecycle:
+          files: ["${config-path}/referee/internal/lifecycle/**", "!$test"]
+          list-mode: lax
+          allow: [referee/models$, referee/models/store$]
+          deny: *project
+        projects:
+          files: ["${config-path}/referee/internal/projects/**", "!$test"]
+          list-mode: lax
+          allow: [referee/models$, referee/models/store$, referee/referee/internal/lifecycle$, referee/referee/bundle$, referee/referee/score$]
+          deny: *project
+        artifacts:
+          files: ["${config-path}/referee/internal/artifacts/**", "!$test"]
+          list-mode: lax
+          allow: [referee/models$, referee/referee/internal/lifecycle$, referee/referee/evidence$]
+          deny: *project
+        alerts:
+          files: ["${config-path}/referee/internal/alerts/**", "!$test"]
+          list-mode: lax
+          allow: [referee/models$, referee/models/store$, referee/referee/internal/lifecycle$, referee/referee/internal/projects$, referee/referee/internal/tick$, referee/referee/notify$]
+          deny: *project
+        recheck:
+          files: ["${config-path}/referee/internal/recheck/**", "!$test"]
+          list-mode: lax
+          allow: [referee/models$, referee/models/store$, referee/referee/internal/projects$, referee/referee/gate$, referee/referee/judge$, referee/referee/score$]
+          deny: *project
+        triage:
+          files: ["${config-path}/referee/internal/triage/**", "!$test"]
+          list-mode: lax
+          allow: [referee/models$, referee/models/store$, referee/referee/internal/alerts$, referee/referee/internal/artifacts$, referee/referee/internal/lease$, referee/referee/internal/lifecycle$, referee/referee/internal/projects$, referee/referee/internal/recheck$, referee/referee/internal/tick$, referee/referee/bundle$, referee/referee/condition$, referee/referee/gate$, referee/referee/judge$, referee/referee/review$, referee/referee/score$]
+          deny: *project
+        filing:
+          files: ["${config-path}/referee/internal/filing/**", "!$test"]
+          list-mode: lax
+          allow: [referee/models$, referee/models/store$, referee/referee/internal/artifacts$, referee/referee/internal/lifecycle$, referee/referee/internal/projects$, referee/referee/internal/tick$, referee/referee/internal/tracker$, referee/referee/internal/tracker/adapters$, referee/referee/internal/triage$, referee/referee/convert$, referee/referee/ticket$]
+          deny: *project
+        worker:
+          files: ["${config-path}/referee/internal/worker/**", "!$test"]
+          list-mode: lax
+          allow: [referee/models$, referee/models/store$, referee/referee/internal/arrival$, referee/referee/internal/artifacts$, referee/referee/internal/lease$, referee/referee/internal/lifecycle$, referee/referee/internal/projects$, referee/referee/internal/recheck$, referee/referee/internal/tick$, referee/referee/internal/triage$, referee/referee/judge$, referee/referee/replay$, referee/referee/scan$, referee/referee/score$, referee/referee/ticket$]
           deny: *project
         replay:
           files: ["${config-path}/referee/replay/**", "!$test"]
@@ -115,6 +172,11 @@ linters:
     exhaustive:
       # A switch that has to know every action, reading or kind of value is marked //exhaustive:enforce.
       explicit-exhaustive-switch: true
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: \.(SaveFinding|LockFinding|LockFreeFindings|MoveMembers|AddRun|AddRunsOfLiveFindings|SaveRun|AddDecision|UndoDecision|CountDecisionForRule|SetDecisionVote|AddTicket|RemoveTicket|SaveFiling|AddTicketNote|AddDiagnosisRequest|AddContradiction|SaveContradiction)$
+          msg: only referee/internal/lifecycle changes a finding
     misspell:
       ignore-rules: [descripton, concatination, verison] # Tests misspell keys on purpose.
     errcheck:
@@ -123,6 +185,8 @@ linters:
   exclusions:
     generated: lax
     presets: [std-error-handling]
+    rules:
+      - {linters: [forbidigo], path: '^(referee/internal/lifecycle|models/store)/|_test\.go$'}
 
 formatters:
   enable: [gofmt]

@@ -18,7 +18,7 @@ const withAccount = "name: Garden shop\nbase_url: " + refereetest.BaseURL + "\na
 func (s shop) pause(t *testing.T) {
 	t.Helper()
 	s.Apply(t, "shop", withAccount)
-	for range judge.RefusalsToPause {
+	for range models.RefusalsToPause {
 		if err := s.Store.AddRefusedLogin(t.Context(), "shop", 2, "sam", "the login of account sam ended on /login, which answered 401"); err != nil {
 			t.Fatal(err)
 		}

@@ -9,3 +9,6 @@ type PausedAccount struct {
 	Refusal string    `json:"refusal"`
 	Since   time.Time `json:"since"`
 }
+
+// RefusalsToPause is how many refusals in a row pause an account. More could have the site lock it.
+const RefusalsToPause = 2

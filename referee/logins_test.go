@@ -86,7 +86,7 @@ func TestRefusalsOfAnOldPasswordDoNotPauseTheNewOne(t *testing.T) {
 	}
 	old := setUser("old")
 	setUser("new")
-	for range judge.RefusalsToPause {
+	for range models.RefusalsToPause {
 		ok(t, h.Store.AddRefusedLogin(t.Context(), refereetest.Project, old, "sam", "the login answered 401"))
 	}
 	equal(t, "paused accounts", len(orFail(h.Service.PausedAccounts(t.Context(), refereetest.Project))(t)), 0)

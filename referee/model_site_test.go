@@ -134,7 +134,7 @@ func (m *model) settle(t *rapid.T, err error) {
 	if kind := models.KindOf(err); kind != models.ErrConflict && kind != models.ErrInvalid {
 		must(t, err)
 	} else {
-		t.Log("refused:", err)
+		t.Logf("refused: %.100s", err)
 	}
 	for rounds, busy := 0, true; busy; rounds++ {
 		if rounds > 20 {

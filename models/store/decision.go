@@ -34,11 +34,11 @@ func (s *Store) UndoDecision(ctx context.Context, finding *models.Finding) error
 
 // CountDecisionForRule puts the standing decision of a locked finding on its rule's record.
 func (s *Store) CountDecisionForRule(ctx context.Context, finding *models.Finding) error {
-	return s.SetVote(ctx, finding, true)
+	return s.SetDecisionVote(ctx, finding, true)
 }
 
-// SetVote says whether the standing decision of a locked finding is on its rule's record.
-func (s *Store) SetVote(ctx context.Context, finding *models.Finding, counts bool) error {
+// SetDecisionVote says whether the standing decision of a locked finding is on its rule's record.
+func (s *Store) SetDecisionVote(ctx context.Context, finding *models.Finding, counts bool) error {
 	err := s.db.WithContext(ctx).Exec("UPDATE decisions SET counts_for_rule = ? WHERE finding_id = ? AND undone_at IS NULL", counts, finding.ID).Error
 	if err != nil {
 		return fmt.Errorf("counting the decision on finding %d: %w", finding.ID, err)

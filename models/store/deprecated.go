@@ -8,7 +8,7 @@ import (
 	"referee/models"
 )
 
-// These were released, and so stay. Referee itself holds its work with the leases of lease.go.
+// These were released, and so stay. Referee itself does its work under the leases of lease.go.
 
 // HoldRun reserves the current try of a run for a while. It reports false if another worker holds it, or has ended it.
 func (s *Store) HoldRun(ctx context.Context, run models.FindingRun, term time.Duration) (bool, error) {

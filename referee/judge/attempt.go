@@ -59,7 +59,7 @@ func (t *trial) replayUnlessPaused(ctx context.Context, job replay.Job) (replay.
 			return replay.Recording{}, err
 		}
 		if refusal != "" {
-			message := fmt.Sprintf("account %s is paused, since its login was refused %d times in a row: %s", account, RefusalsToPause, refusal)
+			message := fmt.Sprintf("account %s is paused, since its login was refused %d times in a row: %s", account, models.RefusalsToPause, refusal)
 			return replay.Recording{Attempt: models.Attempt{Result: models.ResultError, Cause: models.CausePaused, Message: message}}, nil
 		}
 	}

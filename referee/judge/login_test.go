@@ -77,7 +77,7 @@ func TestTwoRefusalsPauseAnAccount(t *testing.T) {
 	c, options := caseAt(t, shop.URL, sam(""), asSam), judge.Options{Logins: judge.NewLogins()}
 	b.verdict(t, c, options)
 	second := b.verdict(t, c, options)
-	if errorOf(models.CausePaused, "answered 401").require(t, second.Attempts[0]); shop.count("/session") != judge.RefusalsToPause {
+	if errorOf(models.CausePaused, "answered 401").require(t, second.Attempts[0]); shop.count("/session") != models.RefusalsToPause {
 		t.Errorf("the login was tried %d times", shop.count("/session"))
 	}
 }
@@ -85,7 +85,7 @@ func TestTwoRefusalsPauseAnAccount(t *testing.T) {
 func TestALoginThatMeetsAServerErrorPausesNothing(t *testing.T) {
 	b, shop := newBench(t), serve(t, door(answer(http.StatusInternalServerError, "")))
 	errorOf(models.CauseLogin, "answered 500").require(t, b.once(t, caseAt(t, shop.URL, sam(""), asSam)))
-	if shop.count("/session") <= judge.RefusalsToPause {
+	if shop.count("/session") <= models.RefusalsToPause {
 		t.Errorf("the login was tried only %d times", shop.count("/session"))
 	}
 }

@@ -3,10 +3,9 @@ package judge
 import (
 	"context"
 	"sync"
-)
 
-// RefusalsToPause is how many refusals in a row pause an account. More could have the site lock it.
-const RefusalsToPause = 2
+	"referee/models"
+)
 
 // Logins keeps count of the logins that a project's site has refused. It is asked and told while the attempt has its
 // turn at the account, so no two attempts race.
@@ -28,7 +27,7 @@ type localLogins struct {
 func (l *localLogins) Paused(_ context.Context, account string) (string, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if refusals := l.refusals[account]; len(refusals) >= RefusalsToPause {
+	if refusals := l.refusals[account]; len(refusals) >= models.RefusalsToPause {
 		return refusals[len(refusals)-1], nil
 	}
 	return "", nil

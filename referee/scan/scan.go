@@ -12,7 +12,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"referee/models"
-	"referee/referee/judge"
 	"referee/referee/replay"
 )
 
@@ -156,7 +155,7 @@ func (c *crawl) survey(ctx context.Context, steps []models.Step) (replay.Recordi
 			return seen, nil
 		}
 		// A site may lock an account whose login it keeps refusing.
-		if try == triesPerVisit || seen.Attempt.Cause == models.CauseLogin && try == judge.RefusalsToPause {
+		if try == triesPerVisit || seen.Attempt.Cause == models.CauseLogin && try == models.RefusalsToPause {
 			return seen, models.Errorf(models.ErrUnavailable, "the scan stopped at %s: %s", steps[0].URL, seen.Attempt.Message)
 		}
 	}

@@ -1,6 +1,7 @@
 package scan_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -222,7 +223,7 @@ func TestARefusedLoginEndsTheScanBeforeTheAccountIsLocked(t *testing.T) {
 	}}
 	project := projectOf(t, base, "accounts: {sam: {login: [goto /in]}}\nscan: {account: sam, start: [/a, /b, /c]}")
 	report, err := scan.Run(t.Context(), site, project, quietly)
-	if err == nil || len(site.visited) != judge.RefusalsToPause || report.Coverage.Pages != 0 {
+	if err == nil || len(site.visited) != models.RefusalsToPause || report.Coverage.Pages != 0 {
 		t.Errorf("visited %v, counted %d pages, and ended with %v", site.visited, report.Coverage.Pages, err)
 	}
 }

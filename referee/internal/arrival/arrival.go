@@ -100,7 +100,7 @@ func (g Goal) AfterGoto(address string, status int) *Miss {
 	switch {
 	case g.AnyStatus:
 		return nil
-	case IsRefusal(status) && !(g.Reads("status") && g.TakesClientErrors):
+	case IsRefusal(status) && (!g.Reads("status") || !g.TakesClientErrors):
 		return blocked(models.CauseNavigation, "%s; if the page is behind a login or a gate, name an account in the setup, "+
 			"or give the project headers or basic_auth", answered)
 	case status/100 == 4 && !g.TakesClientErrors:

@@ -23,7 +23,7 @@ func (f *Locked) SetDecision(ctx context.Context, decision *models.Decision) err
 
 // SetVote says whether the standing decision counts for the rule.
 func (f *Locked) SetVote(ctx context.Context, counts bool) error {
-	return f.tx.SetVote(ctx, &f.Finding, counts)
+	return f.tx.SetDecisionVote(ctx, &f.Finding, counts)
 }
 
 // SpeaksOfRule is false where a decision says nothing about the rule: it never failed, or the steps were at fault.

@@ -9,7 +9,6 @@ import (
 	"referee/models"
 	"referee/models/store"
 	"referee/referee/internal/lifecycle"
-	"referee/referee/judge"
 )
 
 // Logins is the judge.Logins of one version of a project. Every process shares its counts.
@@ -33,7 +32,7 @@ func (l Logins) Paused(ctx context.Context, account string) (string, error) {
 	case logins.ChangedIn > l.version:
 		// Its refusals are no longer counted, so nothing else would stop a run that still has the old password.
 		return "the account was changed during the replay", nil
-	case logins.Refusals >= judge.RefusalsToPause:
+	case logins.Refusals >= models.RefusalsToPause:
 		return logins.Refusal, nil
 	default:
 		return "", nil
@@ -64,7 +63,7 @@ func (l Logins) Obstacle(ctx context.Context, bundle models.Bundle) (string, err
 
 // PausedAccounts lists the accounts of a project that are not tried, because the site keeps refusing their login.
 func (s *Service) PausedAccounts(ctx context.Context, project string) ([]models.PausedAccount, error) {
-	return s.Store.AccountsRefused(ctx, project, judge.RefusalsToPause)
+	return s.Store.AccountsRefused(ctx, project, models.RefusalsToPause)
 }
 
 // ResumeAccount ends the pause of an account, or with no name that of each, and has the findings that wait tried at once.
@@ -79,7 +78,7 @@ func (s *Service) ResumeAccount(ctx context.Context, slug, account string) error
 				{Field: "account", Message: fmt.Sprintf("the project has no account called %.64q", account)},
 			}}
 		}
-		paused, err := tx.AccountsRefused(ctx, slug, judge.RefusalsToPause)
+		paused, err := tx.AccountsRefused(ctx, slug, models.RefusalsToPause)
 		if err != nil {
 			return err
 		}

@@ -52,10 +52,10 @@ func openContradictions(ctx context.Context, tx *lifecycle.Tx, project models.Pr
 		if err != nil {
 			return err
 		}
-		if err := contradict(ctx, tx, r, locked, theirs, finding.Finding, ours); err != nil {
+		if err := contradict(ctx, r, locked, theirs, finding.Finding, ours); err != nil {
 			return err
 		}
-		if err := contradict(ctx, tx, r, finding, ours, other, theirs); err != nil {
+		if err := contradict(ctx, r, finding, ours, other, theirs); err != nil {
 			return err
 		}
 	}
@@ -63,8 +63,8 @@ func openContradictions(ctx context.Context, tx *lifecycle.Tx, project models.Pr
 }
 
 // contradict opens one side of a contradiction, and sends its finding back for a further run.
-func contradict(ctx context.Context, tx *lifecycle.Tx, r router, finding *lifecycle.Locked, name string, other models.Finding, otherName string) error {
-	if err := tx.AddContradiction(ctx, &finding.Finding, other.ID, name); err != nil {
+func contradict(ctx context.Context, r router, finding *lifecycle.Locked, name string, other models.Finding, otherName string) error {
+	if err := finding.Contradict(ctx, other.ID, name); err != nil {
 		return err
 	}
 	if _, err := r.rejudge(ctx, finding); err != nil {
@@ -133,21 +133,13 @@ func settlement(c models.Contradiction, run models.Run) string {
 
 // saveDispute stores one side of a contradiction and, if that settles it, lets the other finding go on.
 func saveDispute(ctx context.Context, tx *lifecycle.Tx, r router, dispute models.Contradiction) error {
-	if err := tx.SaveContradiction(ctx, dispute); err != nil {
+	other, err := tx.UpdateContradiction(ctx, dispute)
+	if err != nil {
 		return err
 	}
 	if dispute.Settlement == "" {
 		return nil
 	}
-	other, err := tx.Lock(ctx, dispute.Other)
-	if err != nil {
-		return err
-	}
-	left, err := openDisputes(ctx, tx.Store, other.Finding)
-	if err != nil {
-		return err
-	}
-	other.Contradicted = len(left) > 0
 	if _, err := r.rejudge(ctx, other); err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 	"referee/referee/internal/projects"
 	"referee/referee/internal/recheck"
 	"referee/referee/internal/tick"
+	"referee/referee/score"
 )
 
 const (
@@ -171,7 +172,8 @@ func (w *rescoring) follow(ctx context.Context, tx *lifecycle.Tx, r router, find
 		return rescoreVerdict(ctx, r, finding)
 	}
 	outdated := projects.CheckChanged(project, finding.Check) || projects.RuleDeleted(project, finding.Check.Rule) || recheck.Hidden(finding.Finding, project)
-	if !outdated && len(finding.Attempts) > 0 && !recheck.Restored(finding.Finding, project) {
+	cutShort := finding.Reason == models.ReasonRuleOff && len(finding.Attempts) < score.FirstAttempts
+	if !outdated && !cutShort && !recheck.Restored(finding.Finding, project) {
 		return rescoreVerdict(ctx, r, finding)
 	}
 	if _, obstacle := projects.Rebind(finding.Finding, project); obstacle != nil {

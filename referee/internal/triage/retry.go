@@ -9,6 +9,7 @@ import (
 	"referee/referee/internal/lifecycle"
 	"referee/referee/internal/projects"
 	"referee/referee/internal/tick"
+	"referee/referee/judge"
 )
 
 // causeOfError is that of the last attempt of a run that ended in an error, if any did.
@@ -51,6 +52,11 @@ func (c *comparison) giveUp(ctx context.Context, run *models.FindingRun, obstacl
 	}
 	if _, err := c.router.rejudge(ctx, c.finding); err != nil {
 		return err
+	}
+	// What memory had rejected cannot be judged afresh without its rule, and so waits for that.
+	if lifecycle.RejectedAs(c.finding.Finding, models.ReasonMemory) && projects.RuleDeleted(c.project.Project, c.finding.Check.Rule) {
+		c.finding.Reason = models.ReasonRuleOff
+		c.finding.Verdict = judge.Verdict(c.router.caseFor(c.finding.Finding, c.finding.Check, false), c.finding.Run)
 	}
 	c.finding.Recheck = unverifiable(obstacle, *run.FinishedAt)
 	return c.finding.Save(ctx, eventOf(*run, c.finding.Recheck))
