@@ -1,7 +1,6 @@
 package scan_test
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"net/http"
