@@ -156,6 +156,13 @@ linters:
           list-mode: lax
           allow: [referee/models$, referee/handlers, referee/models/store$, referee/referee$, referee/referee/access$, referee/static$, referee/views]
           deny: *project
+        # Only the server and its upkeep reach the database, and the other commands never import them.
+        commands-without-a-database:
+          files: ["${config-path}/cmd/referee/internal/{cli,client,offline}/**", "!$test"]
+          deny:
+            - {pkg: referee/cmd/referee/internal/server, desc: this command must work with no database}
+            - {pkg: referee/cmd/referee/internal/admin, desc: this command must work with no database}
+            - {pkg: referee/models/store, desc: this command must work with no database}
         # Each of these libraries has one home.
         rod:
           files: [$all, "!$test", "!${config-path}/**test/**", "!${config-path}/referee/{replay,keys}/**"]

@@ -33,7 +33,9 @@ func (m *model) report(t *rapid.T) {
 	m.submit(t, report{bug: rapid.IntRange(0, len(modelBugs)-1).Draw(t, "bug"), way: rapid.IntRange(0, 3).Draw(t, "way")})
 }
 
-func (m *model) repeat(t *rapid.T) { m.submit(t, m.reports[m.pick(t, func(models.Finding) bool { return true }).ID]) }
+func (m *model) repeat(t *rapid.T) {
+	m.submit(t, m.reports[m.pick(t, func(models.Finding) bool { return true }).ID])
+}
 
 // pickUndecided leaves out what has never reproduced: Referee cannot know which bug that is.
 func (m *model) pickUndecided(t *rapid.T) (models.Finding, models.Decision) {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"referee/cmd/referee/internal/cli"
 	"referee/models"
 )
 
@@ -93,7 +94,7 @@ func TestCheckJudgesAFolderAndKeepsItsReports(t *testing.T) {
 	want := []string{
 		"../../Free rake: queue score 3/3", "Looks odd: rejected empty 0/0", "Hose: rejected not_reproduced 0/3", "No number: suspect blocked 0/3",
 	}
-	if diff := cmp.Diff(want, routes); diff != "" || got.code != exitBadInput {
+	if diff := cmp.Diff(want, routes); diff != "" || got.code != cli.ExitBadInput {
 		t.Fatalf("exit %d, %s\n%s", got.code, got.stderr, diff)
 	}
 	for line := range strings.Lines(got.stderr) {
@@ -139,8 +140,8 @@ func TestCheckExitCodes(t *testing.T) {
 		summary string
 	}{
 		{priceBundle("Sound", "12"), 0, "1 finding: 1 rejected (3 replays in "},
-		{priceBundle("Blocked", "soon"), exitUndecided, "1 finding: 1 suspect (3 replays in "},
-		{priceBundle("Blocked", "soon") + priceBundle("Real", "0"), exitFailed, "2 findings: 1 for approval, 1 suspect (6 replays in "},
+		{priceBundle("Blocked", "soon"), cli.ExitUndecided, "1 finding: 1 suspect (3 replays in "},
+		{priceBundle("Blocked", "soon") + priceBundle("Real", "0"), cli.ExitFailed, "2 findings: 1 for approval, 1 suspect (6 replays in "},
 	} {
 		got := runCheck(t.Context(), test.input, "-", "--base-url", site, "--workers", "3")
 		if got.code != test.code || got.stderr != "" || !strings.Contains(got.stdout, test.summary) {
@@ -162,16 +163,16 @@ func TestCheckSaysWhatIsWrongInOneLine(t *testing.T) {
 		code int
 		says string
 	}{
-		{"", exitBadInput, "name a file"},
-		{"gone.yaml", exitBadInput, "gone.yaml: cannot be read: no such file"},
-		{"broken.json", exitBadInput, "broken.json:1: "},
-		{"nothing", exitBadInput, "nothing: this folder has no"},
-		{"sound.json --project project.yaml", exitBadInput, "project.yaml:2: threshold: "},
-		{"sound.json --project gone.yaml", exitBadInput, "gone.yaml"},
-		{"sound.json --workers -1", exitBadInput, "--workers"},
-		{"sound.json --out sound.json", exitBadInput, "--out"},
-		{"--junit sound.json broken.json", exitBadInput, "--junit"},
-		{"sound.json sound.json", exitUndecided, "no-such-browser"},
+		{"", cli.ExitBadInput, "name a file"},
+		{"gone.yaml", cli.ExitBadInput, "gone.yaml: cannot be read: no such file"},
+		{"broken.json", cli.ExitBadInput, "broken.json:1: "},
+		{"nothing", cli.ExitBadInput, "nothing: this folder has no"},
+		{"sound.json --project project.yaml", cli.ExitBadInput, "project.yaml:2: threshold: "},
+		{"sound.json --project gone.yaml", cli.ExitBadInput, "gone.yaml"},
+		{"sound.json --workers -1", cli.ExitBadInput, "--workers"},
+		{"sound.json --out sound.json", cli.ExitBadInput, "--out"},
+		{"--junit sound.json broken.json", cli.ExitBadInput, "--junit"},
+		{"sound.json sound.json", cli.ExitUndecided, "no-such-browser"},
 	} {
 		got := runCheck(t.Context(), "", append(strings.Fields(test.args), "--base-url", "http://127.0.0.1:1")...)
 		if got.code != test.code || got.stdout != "" || strings.Count(got.stderr, "\n") != 1 || !strings.Contains(got.stderr, test.says) {
@@ -188,7 +189,7 @@ func TestAnInterruptedCheckReportsNoVerdictThatItDidNotReach(t *testing.T) {
 	defer interrupt()
 	junit := filepath.Join(t.TempDir(), "junit.xml")
 	got := runCheck(ctx, strings.Repeat(priceBundle("Slow", "hang"), 5), "-", "--base-url", priceSite(t, interrupt), "--junit", junit)
-	if want := (checked{exitInterrupted, "", "referee: interrupted\n"}); got != want {
+	if want := (checked{cli.ExitInterrupted, "", "referee: interrupted\n"}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 	if counts := junitCounts(t, junit); counts != "5 tests, 0 failures, 5 errors" {

@@ -19,6 +19,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"referee/cmd/referee/internal/server"
 	"referee/models"
 )
 
@@ -79,7 +80,7 @@ func (d runningDemo) get(path string) []byte {
 func (d runningDemo) findings() []models.Finding {
 	d.t.Helper()
 	var page models.Page[models.Finding]
-	if err := json.Unmarshal(d.get("/api/v1/projects/"+demoProject+"/findings"), &page); err != nil {
+	if err := json.Unmarshal(d.get("/api/v1/projects/"+server.DemoProject+"/findings"), &page); err != nil {
 		d.t.Fatal(err)
 	}
 	return page.Items
@@ -137,7 +138,7 @@ func TestTheDemoFromItsLinkToTheFix(t *testing.T) {
 	if again := d.findings(); !slices.EqualFunc(findings, again, func(a, b models.Finding) bool { return summary(a) == summary(b) }) {
 		t.Errorf("a second start changed the findings: there were %d, and are %d", len(findings), len(again))
 	}
-	if project := d.get("/api/v1/projects/" + demoProject); !bytes.Contains(project, []byte(d.shopURL)) {
+	if project := d.get("/api/v1/projects/" + server.DemoProject); !bytes.Contains(project, []byte(d.shopURL)) {
 		t.Errorf("the project did not follow the shop to %s: %s", d.shopURL, project)
 	}
 

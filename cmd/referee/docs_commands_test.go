@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"referee/cmd/referee/internal/cli"
 	"referee/cmd/referee/shop"
 )
 
@@ -71,8 +72,8 @@ func TestDocsAndPackagingNameOnlyVariablesThatAreRead(t *testing.T) {
 	read := []string{"REFEREE_BROWSER", "REFEREE_SECRET_KEY", "REFEREE_TOKEN"}
 	for _, command := range commandsBelow(rootCommand()) {
 		command.Flags().VisitAll(func(flag *pflag.Flag) {
-			if strings.Contains(flag.Usage, variableOf(flag)) {
-				read = append(read, variableOf(flag))
+			if strings.Contains(flag.Usage, cli.VariableOf(flag)) {
+				read = append(read, cli.VariableOf(flag))
 			}
 		})
 	}
@@ -204,7 +205,7 @@ func (r manualReader) run(t *testing.T, command *cobra.Command, call shownCall) 
 
 	got := runCommand(t, call.input, args...)
 	// The shop has bugs, and finding one ends with 1 too, but with no complaint.
-	if foundBug := got.code == exitFailed && !strings.Contains(got.stderr, "referee:"); got.code != 0 && !foundBug {
+	if foundBug := got.code == cli.ExitFailed && !strings.Contains(got.stderr, "referee:"); got.code != 0 && !foundBug {
 		return fmt.Errorf("exit code %d\n%s%s", got.code, got.stdout, got.stderr)
 	}
 	if call.output == "" {

@@ -33,7 +33,7 @@ func TestDocsLinkOnlyToWhatExists(t *testing.T) {
 			if target.Path != "" {
 				path = filepath.Join(filepath.Dir(page.path), target.Path)
 			}
-			if !exists(filepath.Join(repository, path)) {
+			if _, err := os.Stat(filepath.Join(repository, path)); err != nil {
 				t.Errorf("%s links to %s, but there is no %s", page.path, link, path)
 			} else if target.Fragment != "" && !slices.Contains(manual.page(t, path).anchors, target.Fragment) {
 				t.Errorf("%s links to %s, but %s has no such heading", page.path, link, path)

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+
+	"referee/cmd/referee/internal/cli"
 )
 
 // gatedSite is on HTTPS, wants the header X-Pass, and counts the logins that it refuses.
@@ -62,18 +64,18 @@ func TestDoctorTriesTheWayToASite(t *testing.T) {
 	}
 	examine("", "", "1", 0, "ok +site +project.yaml: .*trusted certificate, past its gate, and its health page passes",
 		"note +settings .*events.example; test_id is data-test", "ok +account +project.yaml: sam: it is signed in")
-	examine("hush-word", "hush-wrong", "1", exitFailed, "FAILED +account +project.yaml: sam: .*signed_in")
+	examine("hush-word", "hush-wrong", "1", cli.ExitFailed, "FAILED +account +project.yaml: sam: .*signed_in")
 	if got := refusals.Load(); got != 1 {
 		t.Errorf("the wrong password was tried %d times", got)
 	}
-	examine("tls:", "#", "0", exitFailed, "FAILED +site .*certificate.*tls", "skipped +account ")
-	examine("hush-gate", "hush-wrong", "0", exitFailed, "FAILED +site .*401.*headers")
-	examine("Welcome", "Ready", "0", exitFailed, "FAILED +site .*health page.*Ready.*project's health")
-	examine("reset:", "proxy: {url: '"+strings.Replace(proxy.URL, "//", "//qa:hush-proxy@", 1)+"'}\n#", "0", exitFailed, "FAILED +site .*407.*proxy")
-	examine("test_id", "testid", "0", exitBadInput, "")
+	examine("tls:", "#", "0", cli.ExitFailed, "FAILED +site .*certificate.*tls", "skipped +account ")
+	examine("hush-gate", "hush-wrong", "0", cli.ExitFailed, "FAILED +site .*401.*headers")
+	examine("Welcome", "Ready", "0", cli.ExitFailed, "FAILED +site .*health page.*Ready.*project's health")
+	examine("reset:", "proxy: {url: '"+strings.Replace(proxy.URL, "//", "//qa:hush-proxy@", 1)+"'}\n#", "0", cli.ExitFailed, "FAILED +site .*407.*proxy")
+	examine("test_id", "testid", "0", cli.ExitBadInput, "")
 
 	writeInput(t, "project.yaml", "{base_url: '"+site.URL+"', tls: {insecure: true}, accounts: {in: {headers: {X-Pass: hush-gate}}, out: {headers: {X-Pass: hush-wrong}}}}")
-	wantDiagnosis(t, []string{"--project", "project.yaml"}, exitFailed, "ok +site .*without an account", "ok +account .*: in: ", "FAILED +account .*: out: .*401")
+	wantDiagnosis(t, []string{"--project", "project.yaml"}, cli.ExitFailed, "ok +site .*without an account", "ok +account .*: in: ", "FAILED +account .*: out: .*401")
 }
 
 func TestDoctorUsesAStoredProjectsSecrets(t *testing.T) {
@@ -84,5 +86,5 @@ func TestDoctorUsesAStoredProjectsSecrets(t *testing.T) {
 		t.Fatal(body)
 	}
 	wantDiagnosis(t, storage, 0, "ok +site +shop: ", "ok +account +shop: sam: it is signed in")
-	wantDiagnosis(t, append(storage, "--workers", "0", "--data", t.TempDir()), exitFailed, "skipped +site +shop: its secrets cannot be read")
+	wantDiagnosis(t, append(storage, "--workers", "0", "--data", t.TempDir()), cli.ExitFailed, "skipped +site +shop: its secrets cannot be read")
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"referee/cmd/referee/internal/cli"
 	"referee/referee/jira/jiratest"
 )
 
@@ -51,11 +52,11 @@ func TestDoctorSaysHowToMendEachPart(t *testing.T) {
 	wantDiagnosis(t, storage, 0, "skipped +browser ", "ok +database .*projects: 1", "ok +store ", "ok +site +good: ", "ok +jira +good: signed in")
 
 	apply("bad", down.URL, "expired")
-	wantDiagnosis(t, storage, exitFailed, "FAILED +site +bad: .*502.*base_url", "FAILED +jira +bad: .*Jira tab", "ok +site +good: ")
-	wantDiagnosis(t, append(storage, "--data", t.TempDir()), exitFailed, "FAILED +store +there is no key: set REFEREE_SECRET_KEY", "skipped +jira +good")
+	wantDiagnosis(t, storage, cli.ExitFailed, "FAILED +site +bad: .*502.*base_url", "FAILED +jira +bad: .*Jira tab", "ok +site +good: ")
+	wantDiagnosis(t, append(storage, "--data", t.TempDir()), cli.ExitFailed, "FAILED +store +there is no key: set REFEREE_SECRET_KEY", "skipped +jira +good")
 	t.Setenv("REFEREE_SECRET_KEY", strings.Repeat("another", 5))
-	wantDiagnosis(t, append(storage, "--data", t.TempDir()), exitFailed, "FAILED +store +the key is not the one.*--evidence-url")
+	wantDiagnosis(t, append(storage, "--data", t.TempDir()), cli.ExitFailed, "FAILED +store +the key is not the one.*--evidence-url")
 	t.Setenv("REFEREE_BROWSER", "false")
-	wantDiagnosis(t, []string{"--data", t.TempDir(), "--database-url", "postgres:///referee?host=" + t.TempDir()}, exitFailed,
+	wantDiagnosis(t, []string{"--data", t.TempDir(), "--database-url", "postgres:///referee?host=" + t.TempDir()}, cli.ExitFailed,
 		"FAILED +browser .*REFEREE_BROWSER", "FAILED +database .*check that it runs")
 }

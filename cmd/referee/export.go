@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"referee/cmd/referee/internal/cli"
 	"referee/models"
 	"referee/referee/bundle"
 	"referee/referee/convert"
@@ -27,11 +28,11 @@ The exit code is 2, and nothing is printed, if a bundle is bad or has no transla
 		RunE: func(command *cobra.Command, paths []string) error {
 			project, err := site.load()
 			if err != nil {
-				return refused(command, site.project, err)
+				return cli.Refused(command, site.project, err)
 			}
-			file, data, err := readInput(command.InOrStdin(), paths[0])
+			file, data, err := cli.ReadInput(command.InOrStdin(), paths[0])
 			if err != nil {
-				return refused(command, file, err)
+				return cli.Refused(command, file, err)
 			}
 			project.BaseURL = cmp.Or(project.BaseURL, siteOf(data))
 			checks, err := readChecks(command, file, data, project)
@@ -41,7 +42,7 @@ The exit code is 2, and nothing is printed, if a bundle is bad or has no transla
 			export := convert.Export{Project: project, Variables: variablesOf(site.project)}
 			test, err := export.Playwright(checks...)
 			if err != nil {
-				return refused(command, file, err)
+				return cli.Refused(command, file, err)
 			}
 			for _, omission := range export.Omissions(checks...) {
 				fmt.Fprintf(command.ErrOrStderr(), "%s: warning: %s\n", site.project, omission)
@@ -74,12 +75,12 @@ func readChecks(command *cobra.Command, file string, data []byte, project models
 	project.BaseURL = cmp.Or(project.BaseURL, "http://localhost")
 	entries, err := bundle.ReadFor(data, project, "cli")
 	if err != nil {
-		return nil, refused(command, file, err)
+		return nil, cli.Refused(command, file, err)
 	}
 	for _, entry := range entries {
 		if checks = append(checks, entry.Check); entry.Err != nil {
-			printFaults(command.ErrOrStderr(), file, entry.Line, entry.Err)
-			err = exitError{code: exitBadInput}
+			cli.PrintFaults(command.ErrOrStderr(), file, entry.Line, entry.Err)
+			err = cli.ExitError{Code: cli.ExitBadInput}
 		}
 	}
 	return checks, err

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"referee/cmd/referee/internal/cli"
 	"referee/cmd/referee/report"
 	"referee/models"
 	"referee/referee/bundle"
@@ -25,15 +26,15 @@ What cannot be carried over is named on standard error. The exit code is 2 if no
 		Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, paths []string) (err error) {
 			if wanted.Project, err = site.load(); err != nil {
-				return refused(command, site.project, err)
+				return cli.Refused(command, site.project, err)
 			}
-			file, flow, err := readInput(command.InOrStdin(), paths[0])
+			file, flow, err := cli.ReadInput(command.InOrStdin(), paths[0])
 			if err != nil {
-				return refused(command, file, err)
+				return cli.Refused(command, file, err)
 			}
 			imported, err := wanted.Recorder(flow)
 			if err != nil {
-				return refused(command, file, err)
+				return cli.Refused(command, file, err)
 			}
 			for _, warning := range imported.Warnings {
 				fmt.Fprintln(command.ErrOrStderr(), report.Plain(file+": warning: "+warning))
@@ -78,10 +79,4 @@ func (f siteFlags) load() (models.Project, error) {
 		return models.NewProject(""), nil
 	}
 	return bundle.LoadProject(f.project, f.baseURL)
-}
-
-// refused ends a command whose input is bad.
-func refused(command *cobra.Command, file string, err error) error {
-	printFaults(command.ErrOrStderr(), file, 0, err)
-	return exitError{code: exitBadInput}
 }

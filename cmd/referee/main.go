@@ -12,28 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"referee/cmd/referee/internal/cli"
 	"referee/models"
 )
-
-// The exit codes that every command shares.
-const (
-	exitFailed      = 1
-	exitBadInput    = 2
-	exitInterrupted = 130
-)
-
-// exitError ends a command with a code of its own choosing. With no cause, all has been said already.
-type exitError struct {
-	code  int
-	cause error
-}
-
-func (e exitError) Error() string {
-	if e.cause == nil {
-		return fmt.Sprintf("exit code %d", e.code)
-	}
-	return e.cause.Error()
-}
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -56,20 +37,20 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	if err == nil {
 		return 0
 	}
-	exit, chosen := errors.AsType[exitError](err)
+	exit, chosen := errors.AsType[cli.ExitError](err)
 	switch {
 	case chosen:
 	case !started:
-		exit = exitError{exitBadInput, fmt.Errorf("%w; see '%s --help'", err, command.CommandPath())}
+		exit = cli.ExitError{Code: cli.ExitBadInput, Cause: fmt.Errorf("%w; see '%s --help'", err, command.CommandPath())}
 	case ctx.Err() != nil && errors.Is(err, context.Canceled):
-		exit = exitError{code: exitInterrupted}
+		exit = cli.ExitError{Code: cli.ExitInterrupted}
 	case models.KindOf(err) == models.ErrInvalid:
-		exit = exitError{exitBadInput, err}
+		exit = cli.ExitError{Code: cli.ExitBadInput, Cause: err}
 	default:
-		exit = exitError{exitFailed, err}
+		exit = cli.ExitError{Code: cli.ExitFailed, Cause: err}
 	}
-	if exit.cause != nil {
-		fmt.Fprintln(stderr, "referee:", exit.cause)
+	if exit.Cause != nil {
+		fmt.Fprintln(stderr, "referee:", exit.Cause)
 	}
-	return exit.code
+	return exit.Code
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"referee/cmd/referee/internal/cli"
 	"referee/models"
 	"referee/referee/refereetest"
 	"referee/web/webtest"
@@ -34,7 +35,7 @@ func connectAgent(t *testing.T, transport mcp.Transport) agent {
 }
 
 func overHTTP(t *testing.T, url, token string) agent {
-	return connectAgent(t, &mcp.StreamableClientTransport{Endpoint: url + "/mcp", HTTPClient: &http.Client{Transport: bearer(token)}})
+	return connectAgent(t, &mcp.StreamableClientTransport{Endpoint: url + "/mcp", HTTPClient: &http.Client{Transport: withToken(token)}})
 }
 
 func overStandardInput(t *testing.T, url, token string) agent {
@@ -158,7 +159,15 @@ func TestMCPKeepsATokenToItsRoleAndProject(t *testing.T) {
 	}
 
 	t.Setenv("REFEREE_TOKEN", "referee_unknown")
-	if got := runCommand(t, "", "mcp", "--url", server.URL); got.code != exitFailed || got.stdout != "" || !strings.Contains(got.stderr, "Unauthorized") {
+	if got := runCommand(t, "", "mcp", "--url", server.URL); got.code != cli.ExitFailed || got.stdout != "" || !strings.Contains(got.stderr, "Unauthorized") {
 		t.Errorf("with an unknown token: %+v", got)
 	}
+}
+
+type withToken string
+
+func (token withToken) RoundTrip(request *http.Request) (*http.Response, error) {
+	request = request.Clone(request.Context())
+	request.Header.Set("Authorization", "Bearer "+string(token))
+	return http.DefaultTransport.RoundTrip(request)
 }

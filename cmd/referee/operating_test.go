@@ -3,13 +3,13 @@ package main
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"io"
 	"net/http"
 	"net/http/cookiejar"
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -159,31 +159,19 @@ func TestTheLogsOfServerAndWorkerAreJSONAndHoldNoSecret(t *testing.T) {
 func TestServeWorksBehindATLSProxy(t *testing.T) {
 	proxy := httptest.NewUnstartedServer(nil)
 	defer proxy.Close()
-	public, storage := "https://"+proxy.Listener.Addr().String(), ownStorage(t)
-	settings := serverSettings{listen: "127.0.0.1:0", publicURL: public}
-	settings.data, settings.databaseURL = storage[1], storage[3]
-	server, err := openServer(t.Context(), settings, t.Output())
-	if err != nil {
-		t.Fatal(err)
-	}
-	ended := make(chan error)
-	go func() { ended <- server.run(t.Context()) }()
-	t.Cleanup(func() {
-		if err := errors.Join(<-ended, server.close()); err != nil {
-			t.Error(err)
-		}
-	})
-	inner := &url.URL{Scheme: "http", Host: server.listener.Addr().String()}
+	public := "https://" + proxy.Listener.Addr().String()
+	// With a public URL the server does not print its own address, so the test chooses one.
+	free := httptest.NewUnstartedServer(nil)
+	inner := &url.URL{Scheme: "http", Host: free.Listener.Addr().String()}
+	free.Close()
+	storage := ownStorage(t)
+	link := startServe(t, slices.Concat(storage, []string{"--workers", "0", "--listen", inner.Host, "--public-url", public})...).link
 	proxy.Config.Handler = &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(inner) }}
 	proxy.StartTLS()
 	browser := proxy.Client()
 	browser.Jar, _ = cookiejar.New(nil)
-	browser.CheckRedirect = refuseRedirect
+	browser.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 
-	link, err := server.access.FirstLeadLink(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
 	_, query, _ := strings.Cut(link, "?")
 	form := query + "&email=lead@shop.example&name=Lead&password=long-enough-for-it"
 	for _, foreign := range [][]string{{"Origin", "https://other.example"}, {"Sec-Fetch-Site", "cross-site"}} {

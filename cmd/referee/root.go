@@ -1,6 +1,13 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"github.com/spf13/cobra"
+
+	"referee/cmd/referee/internal/admin"
+	"referee/cmd/referee/internal/client"
+	"referee/cmd/referee/internal/offline"
+	"referee/cmd/referee/internal/server"
+)
 
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
@@ -10,10 +17,11 @@ func rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(checkCommand(), reviewCommand(), serveCommand(), workerCommand(), demoCommand(), tokenCommand(), passwordCommand(), applyCommand(), submitCommand())
-	root.AddCommand(scanCommand(), validateCommand(), schemaCommand(), mcpCommand())
-	root.AddCommand(importCommand(), exportCommand())
-	root.AddCommand(doctorCommand(), backupCommand(), restoreCommand(), versionCommand())
+	root.AddCommand(offline.CheckCommand(), offline.ScanCommand(), offline.ReviewCommand(), offline.ValidateCommand())
+	root.AddCommand(server.ServeCommand(), server.WorkerCommand(), server.DemoCommand())
+	root.AddCommand(client.SubmitCommand(), client.ApplyCommand(), client.MCPCommand())
+	root.AddCommand(admin.DoctorCommand(), admin.BackupCommand(), admin.RestoreCommand(), admin.TokenCommand(), admin.PasswordCommand())
+	root.AddCommand(importCommand(), exportCommand(), schemaCommand(), versionCommand())
 	addCompletions(root)
 	return root
 }

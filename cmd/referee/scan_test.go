@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"referee/cmd/referee/internal/cli"
 	"referee/cmd/referee/shop"
 )
 
@@ -45,7 +46,7 @@ func TestScanOfTheDemoShop(t *testing.T) {
 		"vat-line: Not so on /gift-set: A list of things to pay for shows the VAT line",
 		"vat-line: Not so on /tomato-kit: A list of things to pay for shows the VAT line",
 	}
-	if buggy.code != exitFailed || !slices.Equal(found, want) {
+	if buggy.code != cli.ExitFailed || !slices.Equal(found, want) {
 		t.Errorf("exit code %d, with\n%s\n%s", buggy.code, strings.Join(found, "\n"), buggy.stderr)
 	}
 	if kept := runCommand(t, "", "validate", "--project", project, filepath.Join(folder, "bundles.jsonl")); kept.code != 0 || !strings.Contains(kept.stdout, "8 bundles") {
@@ -63,7 +64,7 @@ func TestScanOfTheDemoShop(t *testing.T) {
 func TestScanRefusesBadBounds(t *testing.T) {
 	got := runCommand(t, "", "scan", "--base-url", priceSite(t, nil), "--pages", "0", "--rate", "NaN", "--account", "sam", "--exclude", "admin")
 	for _, flag := range []string{"--pages", "--rate", "--account", "--exclude"} {
-		if got.code != exitBadInput || !strings.Contains(got.stderr, flag+": ") {
+		if got.code != cli.ExitBadInput || !strings.Contains(got.stderr, flag+": ") {
 			t.Errorf("nothing on %s: %+v", flag, got)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"referee/cmd/referee/internal/server"
 	"referee/models"
 	"referee/views"
 	"referee/web/browsertest"
@@ -50,7 +51,7 @@ func TestScreenshots(t *testing.T) {
 		t.Fatal("the demo's queue has no finding about the order of prices")
 	}
 	tab.Prefer(browsertest.Dark)
-	tab.Open(d.url + views.ListURL(demoProject, models.StateQueued))
+	tab.Open(d.url + views.ListURL(server.DemoProject, models.StateQueued))
 	tab.Sees(".finding-row", findings[sorted].Title)
 	save("queue.png")
 

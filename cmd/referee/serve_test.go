@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net"
@@ -15,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"referee/cmd/referee/internal/cli"
 	"referee/models"
 	"referee/models/storetest"
 )
@@ -91,7 +93,7 @@ func TestServeKeepsFindingsAcrossStartsAndJudgesThem(t *testing.T) {
 	if got := runCommand(t, "", "apply", "shop", "project.yaml"); got.code != 0 {
 		t.Fatalf("apply gave %+v", got)
 	}
-	if got := runCommand(t, "", "serve", "--listen", "127.0.0.1:0"); got.code != exitFailed || !strings.Contains(got.stderr, "another referee") {
+	if got := runCommand(t, "", "serve", "--listen", "127.0.0.1:0"); got.code != cli.ExitFailed || !strings.Contains(got.stderr, "another referee") {
 		t.Errorf("a second server on the folder gave %+v", got)
 	}
 	agent := createToken(t, "--role", "agent")
@@ -114,7 +116,9 @@ func TestServeKeepsFindingsAcrossStartsAndJudgesThem(t *testing.T) {
 
 	t.Setenv("REFEREE_BROWSER", browser)
 	second := startServe(t, "--workers", "2")
-	finding, err := (&submission{server: client{url: second.url, token: agent}}).await(t.Context(), models.Finding{ID: 1, Replaying: true})
+	_, answer := ask(t, http.DefaultClient, http.MethodGet, second.url+"/api/v1/findings/1?wait=2m", "", "Authorization", "Bearer "+agent)
+	var finding models.Finding
+	err = json.Unmarshal([]byte(answer), &finding)
 	if err != nil || finding.State != models.StateQueued || finding.K != 3 || finding.Attempts[0].Evidence.Screenshot == "" {
 		t.Errorf("after a restart the finding is %+v (%v), want it queued at 3 of 3 with a screenshot", finding, err)
 	}
@@ -143,14 +147,14 @@ func TestServeSaysWhatIsWrongInOneLine(t *testing.T) {
 		code           int
 		says           string
 	}{
-		{"a taken port", "", []string{"--listen", taken.Addr().String()}, exitFailed, taken.Addr().String() + " is in use"},
-		{"no port", "", []string{"--listen", ""}, exitBadInput, "has no port"},
-		{"a missing browser", "REFEREE_BROWSER=no-such-browser", []string{"--workers", "1"}, exitFailed, "no-such-browser"},
-		{"an unreachable database", "", []string{"--database-url", noDatabase}, exitFailed, "cannot reach the database"},
-		{"an unreadable database URL", "REFEREE_DATABASE_URL=postgres://sam:hunter2@:x:y", nil, exitBadInput, "postgres://USER"},
-		{"a file as the data folder", "", []string{"--data", file}, exitFailed, "--data"},
-		{"a bad variable", "REFEREE_LOG_LEVEL=loud", nil, exitBadInput, "REFEREE_LOG_LEVEL"},
-		{"a path in the public URL", "", []string{"--public-url", "https://shop.example/referee"}, exitBadInput, "no path"},
+		{"a taken port", "", []string{"--listen", taken.Addr().String()}, cli.ExitFailed, taken.Addr().String() + " is in use"},
+		{"no port", "", []string{"--listen", ""}, cli.ExitBadInput, "has no port"},
+		{"a missing browser", "REFEREE_BROWSER=no-such-browser", []string{"--workers", "1"}, cli.ExitFailed, "no-such-browser"},
+		{"an unreachable database", "", []string{"--database-url", noDatabase}, cli.ExitFailed, "cannot reach the database"},
+		{"an unreadable database URL", "REFEREE_DATABASE_URL=postgres://sam:hunter2@:x:y", nil, cli.ExitBadInput, "postgres://USER"},
+		{"a file as the data folder", "", []string{"--data", file}, cli.ExitFailed, "--data"},
+		{"a bad variable", "REFEREE_LOG_LEVEL=loud", nil, cli.ExitBadInput, "REFEREE_LOG_LEVEL"},
+		{"a path in the public URL", "", []string{"--public-url", "https://shop.example/referee"}, cli.ExitBadInput, "no path"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			if name, value, set := strings.Cut(test.variable, "="); set {

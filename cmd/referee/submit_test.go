@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"referee/cmd/referee/internal/cli"
 	"referee/models"
 	"referee/referee/refereetest"
 	"referee/web/webtest"
@@ -35,7 +36,7 @@ func TestSubmitSendsTheGoodBundlesAndPlacesTheBadOnes(t *testing.T) {
 	got := runCommand(t, priceBundle("Free rake", "0"), "submit", "shop", "found", "missing.yaml", "-", "--wait", "--json")
 
 	verdicts := got.verdicts(t)
-	if got.code != exitBadInput || len(verdicts) != 2 || verdicts[0].Title != "The cart throws" || verdicts[1].Title != "Free rake" || verdicts[1].K != 3 {
+	if got.code != cli.ExitBadInput || len(verdicts) != 2 || verdicts[0].Title != "The cart throws" || verdicts[1].Title != "Free rake" || verdicts[1].K != 3 {
 		t.Errorf("got %+v, want exit code 2 and the two good bundles judged, in order", got)
 	}
 	for _, want := range []string{"found/a.yaml:8: notes: ", "found/a.yaml:10: rule: ", "missing.yaml: cannot be read"} {
@@ -49,7 +50,7 @@ func TestSubmitHasEmptyBundlesKeptAsRejected(t *testing.T) {
 	server, _ := pointAtServer(t)
 	for _, step := range []string{"click", "{action: click}"} {
 		got := runCommand(t, strings.Replace(cartBundle, "/cart", "/cart, "+step, 1), "submit", "shop", "-")
-		if got.code != exitBadInput || got.stdout != "" || !strings.Contains(got.stderr, "standard input:2: steps[2]") {
+		if got.code != cli.ExitBadInput || got.stdout != "" || !strings.Contains(got.stderr, "standard input:2: steps[2]") {
 			t.Errorf("%s gave %+v, want its fault and no finding", step, got)
 		}
 	}
@@ -65,10 +66,10 @@ func TestSubmitWaitsAndExitsAsCheckDoes(t *testing.T) {
 		code  int
 		says  string
 	}{
-		{"RRR", exitFailed, "QUEUE  The cart throws  standard input:1"},
+		{"RRR", cli.ExitFailed, "QUEUE  The cart throws  standard input:1"},
 		{"HHH", 0, server.URL + "/findings/2"},
-		{"BBB", exitUndecided, "no element matches"},
-		{"EEE", exitUndecided, "the site is down"},
+		{"BBB", cli.ExitUndecided, "no element matches"},
+		{"EEE", cli.ExitUndecided, "the site is down"},
 	} {
 		replayer.Always(test.marks)
 		unseen := strings.Replace(cartBundle, "/cart", "/cart/"+test.marks, 1)
@@ -81,7 +82,7 @@ func TestSubmitWaitsAndExitsAsCheckDoes(t *testing.T) {
 func TestApplyFillsInVariables(t *testing.T) {
 	server, _ := pointAtServer(t)
 	writeInput(t, "project.yaml", "name: Shop\nbase_url: https://${SHOP_HOST}\n")
-	if got := runCommand(t, "", "apply", "new", "project.yaml"); got.code != exitBadInput || !strings.Contains(got.stderr, "project.yaml:2: base_url: ") {
+	if got := runCommand(t, "", "apply", "new", "project.yaml"); got.code != cli.ExitBadInput || !strings.Contains(got.stderr, "project.yaml:2: base_url: ") {
 		t.Errorf("with the variable unset, got %+v", got)
 	}
 	t.Setenv("SHOP_HOST", "staging.shop.example")
@@ -103,15 +104,15 @@ func TestClientsSayWhatIsWrongInOneLine(t *testing.T) {
 		code              int
 		says              string
 	}{
-		{"REFEREE_TOKEN=", "submit shop -", exitBadInput, "referee token create"},
-		{"REFEREE_TOKEN=referee_unknown", "submit shop -", exitFailed, "the token is not known"},
-		{"REFEREE_URL=" + stranger.URL, "submit shop -", exitFailed, "answered 302, but not as Referee does"},
-		{"REFEREE_URL=" + hangsUp.URL, "submit shop - --wait", exitUndecided, "cannot reach " + hangsUp.URL},
-		{"", "submit shpo -", exitFailed, "shpo"},
-		{"", "submit finding.yaml", exitBadInput, "name a file"},
-		{"", "apply project.yaml shop", exitBadInput, "cannot name a project"},
-		{"", "token create --role admin", exitBadInput, "agent, viewer, reviewer or lead"},
-		{"", "token crate", exitBadInput, "crate"},
+		{"REFEREE_TOKEN=", "submit shop -", cli.ExitBadInput, "referee token create"},
+		{"REFEREE_TOKEN=referee_unknown", "submit shop -", cli.ExitFailed, "the token is not known"},
+		{"REFEREE_URL=" + stranger.URL, "submit shop -", cli.ExitFailed, "answered 302, but not as Referee does"},
+		{"REFEREE_URL=" + hangsUp.URL, "submit shop - --wait", cli.ExitUndecided, "cannot reach " + hangsUp.URL},
+		{"", "submit shpo -", cli.ExitFailed, "shpo"},
+		{"", "submit finding.yaml", cli.ExitBadInput, "name a file"},
+		{"", "apply project.yaml shop", cli.ExitBadInput, "cannot name a project"},
+		{"", "token create --role admin", cli.ExitBadInput, "agent, viewer, reviewer or lead"},
+		{"", "token crate", cli.ExitBadInput, "crate"},
 	} {
 		t.Run(test.command, func(t *testing.T) {
 			if name, value, set := strings.Cut(test.variable, "="); set {

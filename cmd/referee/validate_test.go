@@ -3,6 +3,8 @@ package main
 import (
 	"strings"
 	"testing"
+
+	"referee/cmd/referee/internal/cli"
 )
 
 func TestValidateAndSchema(t *testing.T) {
@@ -13,15 +15,15 @@ func TestValidateAndSchema(t *testing.T) {
 		says        string
 	}{
 		{"validate -", good, 0, "standard input: a valid bundle"},
-		{"validate - --base-url https://other.example", good, exitBadInput, "standard input:2: steps[1].url: "},
-		{"validate -", good + "---\ntitle: t\nsteps: [goto /]\ncondition: total > 0\n", exitBadInput, "standard input:7: condition: "},
+		{"validate - --base-url https://other.example", good, cli.ExitBadInput, "standard input:2: steps[1].url: "},
+		{"validate -", good + "---\ntitle: t\nsteps: [goto /]\ncondition: total > 0\n", cli.ExitBadInput, "standard input:7: condition: "},
 		{"validate --project ../../docs/examples/project.yaml ../../docs/examples/history", "", 0, "a valid project file"},
-		{"validate ../../docs/examples/history", "", exitBadInput, "no rule is called"},
-		{"validate no-such-file.yaml", "", exitBadInput, "cannot be read"},
-		{"validate", "", exitBadInput, "name a file"},
+		{"validate ../../docs/examples/history", "", cli.ExitBadInput, "no rule is called"},
+		{"validate no-such-file.yaml", "", cli.ExitBadInput, "cannot be read"},
+		{"validate", "", cli.ExitBadInput, "name a file"},
 		{"schema", "", 0, `"title": "Referee Bundle"`},
 		{"schema project", "", 0, `"base_url"`},
-		{"schema verdict", "", exitBadInput, "one of bundle and project"},
+		{"schema verdict", "", cli.ExitBadInput, "one of bundle and project"},
 	} {
 		if got := runCommand(t, c.stdin, strings.Fields(c.args)...); got.code != c.code || !strings.Contains(got.stdout+got.stderr, c.says) {
 			t.Errorf("%s: got %+v, want %d and %q", c.args, got, c.code, c.says)

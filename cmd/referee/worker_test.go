@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"referee/cmd/referee/internal/cli"
 	"referee/models/storetest"
 )
 
@@ -20,22 +21,22 @@ func TestOnlyProcessesWithTheServersKeyAndEvidenceStart(t *testing.T) {
 	}
 	worker := func(data string) []string { return []string{"worker", "--database-url", database, "--data", data} }
 	server := []string{"--workers", "0", "--database-url", database, "--data"}
-	refused(exitBadInput, "--database-url", "", "worker", "--data", data)
-	refused(exitBadInput, "--workers", "", append(worker(data), "--workers", "0")...)
-	refused(exitBadInput, "--evidence-url", "", append(worker(data), "--s3-region", "eu")...)
-	refused(exitFailed, "start `referee serve` first", "", worker(data)...)
+	refused(cli.ExitBadInput, "--database-url", "", "worker", "--data", data)
+	refused(cli.ExitBadInput, "--workers", "", append(worker(data), "--workers", "0")...)
+	refused(cli.ExitBadInput, "--evidence-url", "", append(worker(data), "--s3-region", "eu")...)
+	refused(cli.ExitFailed, "start `referee serve` first", "", worker(data)...)
 
 	startServe(t, append(server, data)...)
-	refused(exitFailed, "REFEREE_SECRET_KEY", "", worker(other)...)
+	refused(cli.ExitFailed, "REFEREE_SECRET_KEY", "", worker(other)...)
 	key, err := os.ReadFile(filepath.Join(data, "key"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Setenv("REFEREE_SECRET_KEY", string(key))
-	refused(exitFailed, "the evidence store is not", "REFEREE_SECRET_KEY", worker(other)...)
-	refused(exitFailed, "--adopt", "", append([]string{"serve", "--listen", "127.0.0.1:0"}, append(server, other)...)...)
+	refused(cli.ExitFailed, "the evidence store is not", "REFEREE_SECRET_KEY", worker(other)...)
+	refused(cli.ExitFailed, "--adopt", "", append([]string{"serve", "--listen", "127.0.0.1:0"}, append(server, other)...)...)
 
 	startServe(t, append(server, data)...)
 	startServe(t, append(server, other, "--adopt")...)
-	refused(exitFailed, "the evidence store is not", "", worker(data)...)
+	refused(cli.ExitFailed, "the evidence store is not", "", worker(data)...)
 }

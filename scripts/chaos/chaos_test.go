@@ -146,7 +146,7 @@ func (c *chaos) faults() []fault {
 func (c *chaos) killWorker(i int) {
 	_ = end(c.workers[i], syscall.SIGKILL)
 	// Nothing tells whose runs these are, so those of the other worker are timed too.
-	rows, err := c.db.QueryContext(c.t.Context(), "SELECT title FROM runs JOIN findings ON findings.id = finding_id WHERE held_until IS NOT NULL")
+	rows, err := c.db.QueryContext(c.t.Context(), "SELECT title FROM runs JOIN findings ON findings.id = finding_id WHERE progress IS NOT NULL AND finished_at IS NULL")
 	must(c.t, err)
 	defer rows.Close()
 	for rows.Next() {
