@@ -134,3 +134,11 @@ func (r Run) Shown() int {
 	}
 	return -1
 }
+
+// InWords names a result for people.
+func (r Result) InWords() string {
+	if r == ResultHeld {
+		return "passed"
+	}
+	return string(r)
+}

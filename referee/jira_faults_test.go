@@ -127,7 +127,7 @@ func TestADoubleIsMarkedAndHasNoVote(t *testing.T) {
 		issues := d.hasIssues(3)
 		d.isWhole(issues[0], 0)
 		double := issues[1]
-		if last := double.Comments[len(double.Comments)-1]; double.Resolution != "Duplicate" || !strings.Contains(last, "double of SHOP-1") {
+		if last := double.Comments[len(double.Comments)-1]; double.Resolution != "Duplicate" || !strings.Contains(last, "duplicate of SHOP-1") {
 			t.Errorf("the double is resolved as %q, with the comment %q", double.Resolution, last)
 		}
 		if issues[2].Key != clone || len(issues[2].Comments) > 0 {

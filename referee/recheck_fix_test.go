@@ -61,8 +61,8 @@ func TestAChangedCheckFixesNothingOnAnUnchangedSite(t *testing.T) {
 			wantRecheck(t, h.Replayed(t, approved), models.StateFiled, models.RecheckUnverified, why)
 			wantRecheck(t, h.Replayed(t, approved), models.StateFiled, models.RecheckUnverified, "as it was checked then it still fails")
 
-			wantRecheck(t, deployed(t, h, "mended", "HHH", approved), models.StateFixed, models.RecheckFixed, "also held as it was checked")
-			wantRecheck(t, h.Replayed(t, approved), models.StateFixed, models.RecheckFixed, "Still fixed on version mended: all 3 attempts held.")
+			wantRecheck(t, deployed(t, h, "mended", "HHH", approved), models.StateFixed, models.RecheckFixed, "also passed as it was checked")
+			wantRecheck(t, h.Replayed(t, approved), models.StateFixed, models.RecheckFixed, "Still fixed on version mended: all 3 attempts passed.")
 		})
 	}
 }
@@ -129,7 +129,7 @@ func TestAGroupIsNotFixedWhileAMergedReportReproduces(t *testing.T) {
 	wantRecheck(t, g.Replayed(t, lead), models.StateFiled, models.RecheckUnverified, "still reproduces, and has been split off")
 	rest := g.Verdict(t, members["d"])
 	equal(t, "those that still reproduce", []any{rest.State, rest.Sources}, []any{models.StateQueued, []string{"c", "d"}})
-	wantRecheck(t, g.Replayed(t, lead), models.StateFixed, models.RecheckFixed, "1 of 1 were replayed, and held")
+	wantRecheck(t, g.Replayed(t, lead), models.StateFixed, models.RecheckFixed, "1 of 1 were replayed, and passed")
 }
 
 func TestTheReplaysOfALargeGroupAreBounded(t *testing.T) {

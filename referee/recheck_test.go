@@ -50,7 +50,7 @@ func TestAFiledBugIsFixedAndComesBack(t *testing.T) {
 
 	wantRecheck(t, deployed(t, h, "v2", "RRH", id), models.StateFiled, models.RecheckStillThere, "on version v2: 2 of 3")
 	wantRecheck(t, deployed(t, h, "v3", "HHB", id), models.StateFiled, models.RecheckUnverified, "1 of 3 attempts were blocked (no element")
-	wantRecheck(t, deployed(t, h, "v4", "HHHHHHHH", id), models.StateFixed, models.RecheckFixed, "Fixed on version v4: all 5 attempts held")
+	wantRecheck(t, deployed(t, h, "v4", "HHHHHHHH", id), models.StateFixed, models.RecheckFixed, "Fixed on version v4: all 5 attempts passed")
 	wantRecheck(t, deployed(t, h, "v5", "HHH", id), models.StateFixed, models.RecheckFixed, "Still fixed")
 	wantRecheck(t, deployed(t, h, "v6", "BBB", id), models.StateFixed, models.RecheckUnverified, "Could not verify")
 	back := deployed(t, h, "v7", "HRH", id)
@@ -88,8 +88,8 @@ func TestARareBugNeedsMoreAttempts(t *testing.T) {
 	h.Replayer.Always("RHH")
 	id := h.Judged(t, refereetest.Bundle("Sometimes", "no-js-error")).ID
 
-	wantRecheck(t, deployed(t, h, "", "HHHHE", id), models.StateSuspect, models.RecheckUnverified, "4 attempts held, and a bug that shows as seldom as this one needs 13")
-	wantRecheck(t, deployed(t, h, "", strings.Repeat("H", 13), id), models.StateFixed, models.RecheckFixed, "all 13 attempts held")
+	wantRecheck(t, deployed(t, h, "", "HHHHE", id), models.StateSuspect, models.RecheckUnverified, "4 attempts passed, and a bug that shows as seldom as this one needs 13")
+	wantRecheck(t, deployed(t, h, "", strings.Repeat("H", 13), id), models.StateFixed, models.RecheckFixed, "all 13 attempts passed")
 }
 
 func TestWhatWasNeverSeenIsNeverFixed(t *testing.T) {

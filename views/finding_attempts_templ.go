@@ -149,7 +149,7 @@ func resultsText(results []models.Result) string {
 	var counts []string
 	for _, result := range []models.Result{models.ResultReproduced, models.ResultHeld, models.ResultBlocked, models.ResultError} {
 		if count := tally[result]; count > 0 {
-			counts = append(counts, fmt.Sprintf("%d %s", count, result))
+			counts = append(counts, fmt.Sprintf("%d %s", count, result.InWords()))
 		}
 	}
 	return "Attempts: " + strings.Join(counts, ", ")

@@ -327,7 +327,7 @@ func stopText(attempt models.Attempt) string {
 
 func plainResultText(result models.Result) string {
 	if result == models.ResultHeld {
-		return "The condition held."
+		return "The check passed."
 	}
 	return "The condition was false."
 }

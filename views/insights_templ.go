@@ -132,11 +132,11 @@ func funnelStages() []funnelStage {
 		{score.GateDuplicates, "Distinct", "reported before"},
 		{score.GatePending, "Judged", "still pending"},
 		{score.GateIntake, "Admitted", "empty, remembered or switched off"},
-		{score.GateReplay, "Reproduced", "held, blocked, a used value or a third party’s"},
-		{score.GateBar, "Passed the bar", "reproduced too rarely"},
+		{score.GateReplay, "Reproduced", "passed, blocked, a used value or a third party’s"},
+		{score.GateBar, "Reproduced often enough", "reproduced too rarely"},
 		{score.GateQueue, "Scored for the queue", "left among the suspects"},
 		{score.GateFile, "Scored for filing", "sent for approval"},
-		{score.GateBrakes, "Filed automatically", "held by a brake"},
+		{score.GateBrakes, "Filed automatically", "kept back by a safety limit"},
 	}
 }
 

@@ -39,7 +39,7 @@ func resultLabel(result models.Result) label {
 		models.ResultBlocked:    ToneWarn,
 		models.ResultError:      ToneNeutral,
 	}
-	return label{tones[result], capitalized(string(result))}
+	return label{tones[result], capitalized(result.InWords())}
 }
 
 // reasonText is empty where the score alone routed the finding.
@@ -58,7 +58,7 @@ func reasonText(reason models.Reason) string {
 		models.ReasonAnotherLook:   "Needs another look",
 		models.ReasonGrade:         "Evidence differs",
 		models.ReasonRuleOff:       "Rule is off",
-		models.ReasonWaiting:       "Was already waiting",
+		models.ReasonWaiting:       "Needs approval",
 		models.ReasonShadow:        "Automatic filing is off",
 		models.ReasonDailyCap:      "Daily cap reached",
 		models.ReasonProbation:     "Rule on probation",

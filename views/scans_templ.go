@@ -87,7 +87,7 @@ func ScansPage(shell Shell, project models.Project, scans []models.Scan) templ.C
 				}
 				ctx = templ.InitializeContext(ctx)
 				if len(scans) == 0 {
-					templ_7745c5c3_Err = emptyState("No scan yet", "A scan follows the site's own links and holds the rules against each page. "+
+					templ_7745c5c3_Err = emptyState("No scan yet", "A scan follows the site's own links and checks each page against the rules. "+
 						"It needs no agent, submits no form, and keeps off links that sign out or delete.").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

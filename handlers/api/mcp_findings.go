@@ -153,7 +153,7 @@ func adviceOn(f models.Finding) string {
 		}
 		return fmt.Sprintf("The replay stopped %s: %s. Mend the bundle and submit it again.", where, attempt.Message)
 	case f.Reason == models.ReasonNotReproduced:
-		return "What should hold did hold. Submit it again only if a step was missing, or the condition stated the bug instead of the correct behaviour."
+		return "The check passed. Submit it again only if a step was missing, or the condition stated the bug instead of the correct behaviour."
 	case f.Reason == models.ReasonAnotherLook || f.Reason == models.ReasonBelowBar:
 		return "It reproduced only sometimes. Find out what it depends on, and submit steps that make it fail every time."
 	case f.Route == models.RouteSuspect && f.Score.Oracle == models.OracleAgent:

@@ -70,12 +70,12 @@ func (q *inquiry) control(ctx context.Context, b models.Bundle, change variation
 	if attempt.Result == models.ResultHeld {
 		// "Only" sends a developer down one road, so a single replay is not enough for it.
 		if attempt = q.replay(ctx, b); attempt.Result == models.ResultReproduced {
-			return unknown("one replay held and one failed")
+			return unknown("one replay passed and one failed")
 		}
 	}
 	switch attempt.Result {
 	case models.ResultHeld:
-		return models.Control{Varied: change.name, Result: attempt.Result, Text: fmt.Sprintf("only %s: 2 of 2 replays held %s", change.from, change.to)}
+		return models.Control{Varied: change.name, Result: attempt.Result, Text: fmt.Sprintf("only %s: 2 of 2 replays passed %s", change.from, change.to)}
 	case models.ResultReproduced:
 		return models.Control{Varied: change.name, Result: attempt.Result, Text: "also fails " + change.to}
 	default:

@@ -56,9 +56,9 @@ func expectation(c Case, v models.Verdict) string {
 		expected = "I checked the rule “" + rule.Title + "”"
 	}
 	if v.K == 0 {
-		expected += ", and it held"
+		expected += ", and it passed"
 	} else {
-		expected += ", and it did not hold"
+		expected += ", and it failed"
 	}
 	if v.Seen == "" {
 		return expected
@@ -72,7 +72,7 @@ func tally(v models.Verdict) string {
 	}
 	var others []string
 	if held := v.Count(models.ResultHeld); held > 0 {
-		others = append(others, fmt.Sprintf("it held in %d", held))
+		others = append(others, fmt.Sprintf("it passed in %d", held))
 	}
 	if blocked := v.Count(models.ResultBlocked); blocked > 0 {
 		others = append(others, withMessage(fmt.Sprintf("I was blocked in %d", blocked), firstWith(v.Run, models.ResultBlocked)))
@@ -89,7 +89,7 @@ func blockedStory(c Case, v models.Verdict) []string {
 	}
 	often := "I was blocked in " + share(v.Count(models.ResultBlocked), v.N)
 	if held := v.Count(models.ResultHeld); held > 0 {
-		often += fmt.Sprintf(" and the condition held in %d", held)
+		often += fmt.Sprintf(" and the check passed in %d", held)
 	}
 	return []string{narrate(steps), withMessage(stopped, attempt), often + ", so I cannot say whether the bug is real"}
 }
@@ -126,7 +126,7 @@ func (c Case) thirdPartiesTold(run models.Run) string {
 	}
 	switch run.WithoutThirdParties.Result {
 	case models.ResultHeld:
-		return again + ", it held"
+		return again + ", it passed"
 	case models.ResultReproduced:
 		return again + ", it still failed"
 	default:

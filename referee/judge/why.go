@@ -35,7 +35,7 @@ func replaysOf(v models.Verdict) string {
 	case models.OutcomeError:
 		return "could not be judged"
 	case models.OutcomeNotReproduced:
-		return "held in " + share(v.N, v.N)
+		return "passed in " + share(v.N, v.N)
 	case models.OutcomeBlocked:
 		return "was left unchecked in " + share(v.Count(models.ResultBlocked), v.N)
 	default:
@@ -57,7 +57,7 @@ func consequence(c Case, v models.Verdict) string {
 		return "; its selector is known to be flaky and the page has not changed since, so it is rejected"
 	case models.ReasonThirdParty:
 		if heldWithoutThirdParties(v.Run) {
-			return " but held with third parties cut off, so the finding is rejected as a third party's fault"
+			return " but passed with third parties cut off, so the finding is rejected as a third party's fault"
 		}
 		return "; the only evidence comes from third parties, so the finding is rejected"
 	case models.ReasonNotReproduced:
@@ -67,7 +67,7 @@ func consequence(c Case, v models.Verdict) string {
 	case models.ReasonState:
 		return " but passed with the typed texts made unique, so they had been used before, and the finding stays a suspect"
 	case models.ReasonBelowBar:
-		return ", below the bar of 2 in the first 3, so the finding stays a suspect"
+		return ", and it takes 2 of the first 3, so the finding stays a suspect"
 	case models.ReasonAnotherLook:
 		return ", but agent judgment takes 3 of 3, so the finding stays a suspect and needs another look"
 	default:
@@ -75,7 +75,7 @@ func consequence(c Case, v models.Verdict) string {
 	}
 }
 
-// standing sets the score of a finding that passed the bar against its thresholds.
+// standing sets the score of a finding that reproduced often enough against its thresholds.
 func standing(c Case, v models.Verdict) string {
 	queue, file := threshold(v.Thresholds.Queue), threshold(v.Thresholds.File)
 	switch {

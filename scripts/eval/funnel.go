@@ -20,7 +20,7 @@ const (
 	gateThirdParty    gate = "third party"
 	gateNotReproduced gate = "not reproduced"
 	gateBlocked       gate = "blocked"
-	gateBelowBar      gate = "below the bar"
+	gateBelowBar      gate = "too rare"
 	gateLowScore      gate = "low score"
 	gateSpotCheck     gate = "spot check"
 	gateQueue         gate = "queue"

@@ -104,7 +104,7 @@ func counts(v models.Verdict) string {
 	var parts []string
 	for _, result := range []models.Result{models.ResultReproduced, models.ResultHeld, models.ResultBlocked} {
 		if number := v.Count(result); number > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", number, result))
+			parts = append(parts, fmt.Sprintf("%d %s", number, result.InWords()))
 		}
 	}
 	if failed := v.Count(models.ResultError); failed > 0 {

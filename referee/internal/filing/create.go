@@ -253,7 +253,7 @@ func (t *ticketSync) closeDuplicates(ctx context.Context) error {
 }
 
 func (t *ticketSync) closeDuplicate(ctx context.Context, duplicate tracker.Issue) error {
-	text := "This is a double of " + t.finding.Ticket.Key + ", made because an answer from " + t.tracker.Name() + " was lost. Referee follows only " + t.finding.Ticket.Key + "."
+	text := "This is a duplicate of " + t.finding.Ticket.Key + ", made because an answer from " + t.tracker.Name() + " was lost. Referee follows only " + t.finding.Ticket.Key + "."
 	if err := t.comment(ctx, duplicate.ID, "double"+duplicate.ID, t.tracker.Note(text, t.link())); err != nil && !tracker.Refused(err) {
 		return err
 	}

@@ -52,7 +52,7 @@ func (f Confirmer) Confirm(ctx context.Context, finding models.Finding, c judge.
 // confirmByOldCheck replays a finding as it was checked when it showed its bug: a changed check that holds may only
 // have stopped looking. The first run after the change just reports it.
 func (f Confirmer) confirmByOldCheck(ctx context.Context, finding models.Finding, c judge.Case, change string) (Confirmation, error) {
-	since := "the check holds, but " + change + " since the bug was seen"
+	since := "the check passes, but " + change + " since the bug was seen"
 	if startsAfresh(finding) || finding.Recheck == nil || !finding.Recheck.CheckChanged {
 		return Confirmation{doubt: since + ". The next check also replays the finding as it was checked then"}, nil
 	}
@@ -65,7 +65,7 @@ func (f Confirmer) confirmByOldCheck(ctx context.Context, finding models.Finding
 	case err != nil:
 		return Confirmation{}, err
 	case score.ShowsFix(finding.Sightings, old.Run):
-		return Confirmation{also: []string{"It also held as it was checked when the bug was seen"}}, nil
+		return Confirmation{also: []string{"It also passed as it was checked when the bug was seen"}}, nil
 	case old.SawBug():
 		return Confirmation{doubt: since + ", and as it was checked then it still fails"}, nil
 	case closedAsDone(finding) && lostItsElement(old):
@@ -102,11 +102,11 @@ func (f Confirmer) confirmByMembers(ctx context.Context, primary models.Finding,
 			found.Reproducing = append(found.Reproducing, member.ID)
 		}
 		if doubt != "" && found.doubt == "" {
-			found.doubt = fmt.Sprintf("its own steps hold, but finding %d, which was merged into it, %s", member.ID, doubt)
+			found.doubt = fmt.Sprintf("its own steps pass, but finding %d, which was merged into it, %s", member.ID, doubt)
 		}
 	}
 	if len(chosen) > 0 {
-		found.also = append(found.also, fmt.Sprintf("Of the merged reports with other steps or accounts, %d of %d were replayed, and held", len(chosen), len(members)))
+		found.also = append(found.also, fmt.Sprintf("Of the merged reports with other steps or accounts, %d of %d were replayed, and passed", len(chosen), len(members)))
 	}
 	return found, nil
 }

@@ -127,7 +127,7 @@ func recheckOf(finding models.Finding, run models.FindingRun, change string, con
 	if verdict.Seen != "" {
 		reproduced += " (" + verdict.Seen + ")"
 	}
-	held := fmt.Sprintf("all %d attempts held", verdict.N)
+	held := fmt.Sprintf("all %d attempts passed", verdict.N)
 	switch {
 	case verdict.SawBug() && wasFixed:
 		return said(models.RecheckRegressed, "The bug is back", slices.Concat([]string{reproduced}, changed)...)
@@ -153,15 +153,15 @@ func whyUnverified(sightings []models.Sighting, verdict models.Verdict) string {
 	case verdict.N == 0:
 		return "no attempt was made. " + strings.TrimSuffix(verdict.Why, ".")
 	case verdict.Reason == models.ReasonState:
-		return "it fails only because the site has had one of its texts before, and holds with new ones"
+		return "it fails only because the site has had one of its texts before, and passes with new ones"
 	case verdict.K > 0:
 		return "it fails only while a third party is on the page"
 	case !score.AllHeld(verdict.Run):
 		return fmt.Sprintf("%d of %d attempts were blocked (%s)", verdict.Count(models.ResultBlocked), verdict.N, verdict.Attempts[verdict.Shown()].Message)
 	case possible:
-		return fmt.Sprintf("%d attempts held, and a bug that shows as seldom as this one needs %d", verdict.N, needed)
+		return fmt.Sprintf("%d attempts passed, and a bug that shows as seldom as this one needs %d", verdict.N, needed)
 	default:
-		return fmt.Sprintf("%d attempts held, but the bug shows so seldom that even %d would not rule out luck", verdict.N, score.MostFixAttempts)
+		return fmt.Sprintf("%d attempts passed, but the bug shows so seldom that even %d would not rule out luck", verdict.N, score.MostFixAttempts)
 	}
 }
 

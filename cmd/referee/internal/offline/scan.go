@@ -29,7 +29,7 @@ func ScanCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "scan",
 		Short: "Crawl a site with the rules, and judge what fails",
-		Long: `Follow the site's own links in a browser, hold the rules against each page, and judge each failure as check does.
+		Long: `Follow the site's own links in a browser, check each page against the rules, and judge each failure as check does.
 
 With only --base-url the universal rules apply. A project file adds its own rules, and under scan: the prices, items
 and sort control to look at. The scan submits no form, and keeps off links that look as if they sign out or delete.

@@ -21,7 +21,7 @@ func ValidateCommand() *cobra.Command {
 		Short: "Check bundles and a project file, and replay nothing",
 		Long: `Read bundles as check does, and name every fault with its file and line. With no FILE, check only --project.
 
-With neither --project nor --base-url, bundles are held to a project with only the built-in rules and no accounts,
+With neither --project nor --base-url, bundles are checked against a project with only the built-in rules and no accounts,
 which may be at any address.
 
 The exit code is 2 if something is not valid, and otherwise 0.`,
