@@ -1,6 +1,6 @@
 # Each target's "##" comment is its line in `make help`.
 .DEFAULT_GOAL := help
-.PHONY: help demo test test-node test-s3 test-gitea chaos lint lint-js lint-api build generate gauntlet eval bench bench-replay bench-load screenshots release-dump release-api dist deps node-deps
+.PHONY: help demo test test-model test-node test-s3 test-gitea chaos lint lint-js lint-api build generate gauntlet eval bench bench-replay bench-load screenshots release-dump release-api dist deps node-deps
 
 GAUNTLET ?= ../shared/gauntlet
 # The tests that `make test` leaves to other targets.
@@ -14,6 +14,9 @@ demo: deps build ## Start Referee, a shop with real bugs, and findings about it 
 
 test: deps ## Run every test, on real Chromium and real PostgreSQL
 	go test -timeout 20m ./...
+
+test-model: deps ## Play 2,000 random sequences of a finding's life (SEED=N plays those of an earlier run)
+	go test -timeout 90m -count 1 -run InAnyOrder -v ./referee -rapid.checks 2000 -rapid.nofailfile -rapid.seed $(or $(SEED),0)
 
 test-node: deps node-deps ## Hold exported tests, traces and imported flows to Playwright and Puppeteer (needs Node 20)
 	go test -timeout 15m -tags node ./referee/condition ./referee/convert

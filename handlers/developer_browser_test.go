@@ -58,7 +58,7 @@ func aDeveloperAsksWhyATicketExists(t *testing.T, browser *browsertest.Browser) 
 	tab.Click("Oracle: universal")
 	tab.Sees("#score", "wrong on any site")
 	tab.Click("Reproduced in 2 of 3")
-	tab.Sees("#score", "2 reproduced, 1 held")
+	tab.Sees("#score", "2 reproduced, 1 passed")
 	tab.Click("Precision: 1 of 1 confirmed")
 	tab.Sees("#score", "(1 + 5 × 0.70) / (1 + 5)")
 	if basis := tab.Eval(`document.querySelector("#score .precedents").innerText`); !strings.Contains(basis, "The search throws") ||
@@ -66,7 +66,7 @@ func aDeveloperAsksWhyATicketExists(t *testing.T, browser *browsertest.Browser) 
 		t.Errorf("the decisions behind the precision are given as %q", basis)
 	}
 
-	// The attempt that held is beside the one that reproduced, step by step.
+	// The attempt that passed is beside the one that reproduced, step by step.
 	const lastStep = "#trace .trace-row:last-child"
 	tab.Sees(lastStep+" > :first-child:has(img) [aria-label=Console]", "TypeError: total is undefined")
 	tab.Sees(lastStep+" > :first-child [aria-label=Network] .tone-bad", "GET /api/step-2")

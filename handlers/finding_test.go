@@ -19,7 +19,7 @@ func TestEachVerdictHasItsListAndItsPage(t *testing.T) {
 	viewer := shop.Person(t, models.RoleViewer)
 	for _, test := range []struct{ marks, list, says string }{
 		{"RRR", "queue", "0.56"},
-		{"RHR", "suspects", "Attempts: 2 reproduced, 1 held"},
+		{"RHR", "suspects", "Attempts: 2 reproduced, 1 passed"},
 		{"BBB", "suspects?reason=blocked", "no element matches .missing"},
 		{"HHH", "rejected", "Not reproduced"},
 	} {

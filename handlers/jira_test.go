@@ -53,6 +53,15 @@ func TestALeadConnectsJiraAndAReviewerLinksAnIssue(t *testing.T) {
 	jira.Configure(func(site *jiratest.Site) { site.Denied = "" })
 	tab.Click("Try again now")
 	tab.Sees("main", "Trying again")
+
+	tab.Click("Undo")
+	tab.Sees("main", "Undid the decision")
+	tab.Click("False positive")
+	tab.Sees(".banner", "False positive")
+	tab.Open(fmt.Sprintf("%s/findings/%d", s.URL, finding.ID))
+	tab.Sees("main", "The issue is still open.")
+	tab.Click("Close SHOP-1")
+	tab.Sees("main", "Closing the issue.")
 }
 
 func TestTheResolutionMapKeepsOnlyWhatDiffers(t *testing.T) {

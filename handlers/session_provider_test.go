@@ -144,7 +144,7 @@ func TestSignInThroughAProvider(t *testing.T) {
 		{"a domain that may join", func(v *visit) { v.Subject, v.Name, v.Email = "3", "Bo", "bo@team.example" }, models.Principal{Name: "Bo", Role: models.RoleViewer}, ""},
 	} {
 		back, who := provider.signIn(t, server, test.change)
-		if who != test.want || who != nobody && back.Header.Get("Location") != "/findings/7" {
+		if who.UserID = 0; who != test.want || who != nobody && back.Header.Get("Location") != "/findings/7" {
 			t.Errorf("%s: signed in as %+v and sent to %q", test.name, who, back.Header.Get("Location"))
 		}
 		wantPage(t, back, back.Status, test.says)

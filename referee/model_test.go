@@ -1,6 +1,7 @@
 package referee_test
 
 import (
+	"flag"
 	"fmt"
 	"maps"
 	"slices"
@@ -13,7 +14,9 @@ import (
 	"referee/referee/score"
 )
 
-// The number of sequences and their seed are rapid's flags: see `make test-model`.
+// `make test-model` plays many more sequences.
+func init() { _ = flag.Set("rapid.checks", "40") }
+
 func TestAFindingsLifeKeepsItsPromisesInAnyOrder(t *testing.T) {
 	t.Parallel()
 	shared := newModelServer(t)

@@ -4,6 +4,7 @@ import (
 	"encoding/pem"
 	"net/http/httptest"
 	"os"
+	"strings"
 	"testing"
 )
 
@@ -23,5 +24,16 @@ func TestApplySendsTheCertificateThatAPathNames(t *testing.T) {
 	got := runCommand(t, "", "apply", "new", "project.yaml")
 	if stored, err := server.Store.Project(t.Context(), "new"); got.code != 0 || err != nil || stored.Project.TLS.CA != authorityOf(site) {
 		t.Errorf("got %+v, and %+v (%v) is stored", got, stored.Project.TLS, err)
+	}
+}
+
+func TestApplyPrintsWhatCannotFollowTheChange(t *testing.T) {
+	server, _ := pointAtServer(t)
+	const site = "base_url: https://shop.example\n"
+	server.Apply(t, "new", site+"rules: [{id: titled, title: Has a title, oracle: specified, condition: title != ''}]")
+	server.Judged(t, "new", "title: No title\nsteps: [goto /cart]\nrule: titled")
+	writeInput(t, "project.yaml", site)
+	if got := runCommand(t, "", "apply", "new", "project.yaml"); got.code != 0 || !strings.Contains(got.stderr, "Warning: 1 of the findings") {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -20,7 +20,7 @@ type Rescoring struct {
 	Project string
 	// Rule is empty for every rule.
 	Rule string
-	// ChecksChanged adds the findings that were rejected, filed or fixed by a check that may now ask something else.
+	// ChecksChanged adds the findings that were rejected, filed, fixed or dismissed by a check that may now ask something else.
 	ChecksChanged bool
 }
 
@@ -87,7 +87,7 @@ func (s *Store) FinishRescorings(ctx context.Context, requests []Rescoring) erro
 func (s *Store) FindingsToRescore(ctx context.Context, request Rescoring, limit int) ([]int64, error) {
 	db := s.db.WithContext(ctx).Table("findings f").Where("f.project = ?", request.Project)
 	if request.ChecksChanged {
-		db = db.Where("("+toRescore+` OR f.state IN ('filed', 'fixed')
+		db = db.Where("("+toRescore+` OR f.state IN ('filed', 'fixed', 'dismissed')
 			OR f.state = 'rejected' AND f.reason = 'not_reproduced' AND (f.ever_reproduced OR f.judged_at > ?))`, s.Now().Add(-rejectedLately)).
 			Order("f.state NOT IN ('queued', 'suspect')")
 	} else {

@@ -96,7 +96,7 @@ func TestOnlyOneFirstLeadIsCreated(t *testing.T) {
 	if len(sessions) != 1 {
 		t.Fatalf("%d leads were created, want 1", len(sessions))
 	}
-	if who := must(f.BySession(ctx, sessions[0].Secret))(t); who != (models.Principal{Name: "The lead", Role: models.RoleLead}) {
+	if who := must(f.BySession(ctx, sessions[0].Secret))(t); who != (models.Principal{Name: "The lead", Role: models.RoleLead, UserID: 1}) {
 		t.Errorf("signed in as %+v, want the lead", who)
 	}
 	if must(f.NeedsFirstLead(ctx))(t) {

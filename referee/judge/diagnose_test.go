@@ -96,7 +96,7 @@ func TestEachControlVariesOneThing(t *testing.T) {
 		return failsWith("boom", b.Setup.Viewport.Width == 390)
 	})
 	want := []models.Control{
-		{Varied: "Viewport", Result: models.ResultHeld, Text: "only at 390 px wide: 2 of 2 replays held at 1280 px wide"},
+		{Varied: "Viewport", Result: models.ResultHeld, Text: "only at 390 px wide: 2 of 2 replays passed at 1280 px wide"},
 		{Varied: "Locale", Result: models.ResultBlocked, Text: "not known in de-DE: no element matches text=Buy"},
 		{Varied: "Network", Result: models.ResultReproduced, Text: "also fails on slow-4g"},
 	}

@@ -85,7 +85,7 @@ func (t *ticketSync) complete(ctx context.Context, issue tracker.Issue) error {
 	if t.filing.Linked {
 		heading := "Referee has reproduced this"
 		if !t.finding.SawBug() {
-			heading = "Referee has a report of this, which its replays have not borne out"
+			heading = "Referee has a report of this, and did not reproduce it"
 		}
 		body = t.tracker.Heading(heading) + description + "\n" + body
 	}

@@ -164,7 +164,7 @@ func (w *rescoring) withGates(ctx context.Context, tx *lifecycle.Tx, ids []int64
 func (w *rescoring) follow(ctx context.Context, tx *lifecycle.Tx, r router, finding *lifecycle.Locked) error {
 	project := r.project.Project
 	switch {
-	case finding.State == models.StateFiled, finding.State == models.StateFixed:
+	case finding.State == models.StateFiled, finding.State == models.StateFixed, finding.State == models.StateDismissed:
 		return followCheck(ctx, tx, project, finding.Finding)
 	case !lifecycle.Waiting(finding.Finding) && !lifecycle.RejectedAs(finding.Finding, models.ReasonNotReproduced):
 		return nil

@@ -29,9 +29,10 @@ func OpenDatabase(ctx context.Context, settings StorageSettings, private func(co
 	return db, nil
 }
 
+// Close also stops the private PostgreSQL, if this process started it.
 func (db Database) Close() (err error) {
 	if db.Store != nil {
-		err = db.Close()
+		err = db.Store.Close()
 	}
 	if db.private != nil {
 		err = errors.Join(err, db.private.Stop())
