@@ -31,7 +31,7 @@ linters:
           deny: *project
         # A package below referee/ that has no rule of its own imports only models.
         parts:
-          files: ["${config-path}/referee/*/**", "!${config-path}/referee/{access,bundle,condition,internal,replay,judge,ticket,scan,convert,review,*test}/**", "!$test"]
+          files: ["${config-path}/referee/*/**", "!${config-path}/referee/{access,bundle,condition,selector,internal,replay,judge,ticket,scan,convert,review,*test}/**", "!$test"]
           list-mode: lax
           allow: [referee/models$]
           deny: *project
@@ -43,7 +43,17 @@ linters:
         bundle:
           files: ["${config-path}/referee/bundle/**", "!$test"]
           list-mode: lax
-          allow: [referee/models$, referee/referee/condition, referee/referee/keys, referee/referee/selector]
+          allow: [referee/models$, referee/referee/condition, referee/referee/internal/playwright/, referee/referee/keys, referee/referee/selector]
+          deny: *project
+        selector:
+          files: ["${config-path}/referee/selector/**", "!$test"]
+          list-mode: lax
+          allow: [referee/models$, referee/referee/internal/playwright/syntax]
+          deny: *project
+        playwright:
+          files: ["${config-path}/referee/internal/playwright/**", "!$test"]
+          list-mode: lax
+          allow: [referee/models$, referee/referee/internal/playwright/, referee/referee/js, referee/referee/selector]
           deny: *project
         condition:
           files: ["${config-path}/referee/condition/**", "!$test"]
@@ -114,7 +124,7 @@ linters:
         replay:
           files: ["${config-path}/referee/replay/**", "!$test"]
           list-mode: lax
-          allow: [referee/models$, referee/referee/internal/arrival, referee/referee/keys, referee/referee/replay, referee/referee/selector]
+          allow: [referee/models$, referee/referee/internal/arrival, referee/referee/internal/playwright/matcher, referee/referee/keys, referee/referee/replay, referee/referee/selector]
           deny: *project
         judge:
           files: ["${config-path}/referee/judge/**", "!$test"]
@@ -129,7 +139,7 @@ linters:
         ways-in-and-out:
           files: ["${config-path}/referee/{scan,convert,review}/**", "!$test"]
           list-mode: lax
-          allow: [referee/models$, referee/referee/bundle, referee/referee/condition, referee/referee/gate, referee/referee/js, referee/referee/keys, referee/referee/replay, referee/referee/score, referee/referee/selector]
+          allow: [referee/models$, referee/referee/bundle, referee/referee/condition, referee/referee/gate, referee/referee/internal/playwright/, referee/referee/js, referee/referee/keys, referee/referee/replay, referee/referee/score, referee/referee/selector]
           deny: *project
         use-cases:
           files: ["${config-path}/referee/*.go", "!$test"]
@@ -194,6 +204,7 @@ linters:
     presets: [std-error-handling]
     rules:
       - {linters: [forbidigo], path: '^(referee/internal/lifecycle|models/store)/|_test\.go$'}
+      - {linters: [forbidigo], text: 'v1\.UndoDecision'} # A handler of the same name.
 
 formatters:
   enable: [gofmt]

@@ -32,7 +32,7 @@ func (p *Pages) PlaywrightTest(c echo.Context) error {
 	return c.Blob(http.StatusOK, echo.MIMETextPlainCharsetUTF8, test.Content)
 }
 
-// ImportForm asks for a Recorder flow.
+// ImportForm asks for a recording.
 func (p *Pages) ImportForm(c echo.Context) error {
 	return p.showImportForm(c, http.StatusOK, views.Form{})
 }
@@ -47,11 +47,18 @@ func (p *Pages) Import(c echo.Context) error {
 		Title: c.FormValue("title"), Rule: c.FormValue("rule"), Condition: strings.TrimSpace(c.FormValue("condition")),
 		Observe: strings.Split(c.FormValue("observe"), "\n"), Account: c.FormValue("setup.account"),
 	}
-	imported, err := p.service.ImportRecording(contextOf(c), c.Param("slug"), flow, added)
+	importer := p.service.ImportPlaywright
+	if referee.IsRecorderFlow(flow) {
+		importer = p.service.ImportRecording
+	}
+	imported, err := importer(contextOf(c), c.Param("slug"), flow, added)
 	if models.KindOf(err) == models.ErrInvalid {
-		// A browser cannot be made to choose the file again, so its text comes back instead.
 		form := postedForm(c, err)
-		form.Values.Set("flow", strings.ToValidUTF8(string(flow), "\uFFFD"))
+		// A browser cannot be made to choose the file again, so a flow's text comes back instead. Playwright's files
+		// are no text, or hold passwords.
+		if referee.IsRecorderFlow(flow) {
+			form.Values.Set("flow", strings.ToValidUTF8(string(flow), "\uFFFD"))
+		}
 		return p.showImportForm(c, http.StatusUnprocessableEntity, form)
 	}
 	if err != nil {

@@ -34,6 +34,9 @@ func (p *Pages) Insights(c echo.Context) error {
 	if page.QueueByAge, err = p.store.QueueByAge(ctx, slug); err != nil {
 		return err
 	}
+	if page.Suites, err = p.store.SuiteRecords(ctx, slug, since); err != nil {
+		return err
+	}
 	page.Insights = score.Summarize(reports, tallies)
 	return render(c, http.StatusOK, views.Insights(shell, page))
 }

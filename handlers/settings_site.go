@@ -54,6 +54,7 @@ func fillSite(project models.Project) url.Values {
 		"block":               {strings.Join(project.Block, "\n")},
 		"ignore_requests":     {strings.Join(project.IgnoreRequests, "\n")},
 		"ignore_errors":       {strings.Join(project.IgnoreErrors, "\n")},
+		"suites":              {strings.Join(project.Suites, "\n")},
 		"test_id":             {project.TestID},
 	}
 	for i, overlay := range project.Overlays {
@@ -74,7 +75,7 @@ func readSite(form *views.Form, project *models.Project) {
 	project.BasicAuth = models.BasicAuth{Username: text("basic_auth.username"), Password: form.Values.Get("basic_auth.password")}
 	project.Origins, project.ThirdParty, project.Block = linesIn(form, "origins"), linesIn(form, "third_party"), linesIn(form, "block")
 	project.IgnoreRequests, project.IgnoreErrors = linesIn(form, "ignore_requests"), linesIn(form, "ignore_errors")
-	project.TestID = text("test_id")
+	project.TestID, project.Suites = text("test_id"), linesIn(form, "suites")
 	project.Overlays = nil
 	for _, row := range filledRows(form, "overlays", "when", "click") {
 		project.Overlays = append(project.Overlays, models.Overlay{When: text(row + "when"), Click: text(row + "click")})

@@ -58,6 +58,14 @@ type Principal struct {
 	UserID int64
 }
 
+// Token is the name of the principal if it is a token. A person may have any name, and gets nothing by it.
+func (p Principal) Token() string {
+	if p.UserID != 0 {
+		return ""
+	}
+	return p.Name
+}
+
 // May reports whether the principal's role has the permission.
 func (p Principal) May(permission Permission) bool {
 	return slices.Contains(permission.Roles(), p.Role)

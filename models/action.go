@@ -35,6 +35,8 @@ const (
 	ActionObserve  Action = "observe"
 	ActionRequest  Action = "request"
 	ActionAccount  Action = "account"
+	ActionExpect   Action = "expect"
+	ActionWait     Action = "wait"
 )
 
 // Effect is what an action does to the page.
@@ -114,6 +116,11 @@ var actionSpecs = []ActionSpec{
 		details: func(s Step) []string { return []string{"(" + s.HTTPMethod() + ")"} }},
 	{Action: ActionAccount, Effect: EffectAside, Required: keys("name"), Line: keys("name"),
 		Note: "Goes on as another of the project's accounts, in a browser of its own.", Deed: always("went on as {name}"), details: stepName},
+	{Action: ActionExpect, Effect: EffectNone, Required: keys("matcher"), Optional: keys("selector"),
+		Note: "Playwright's expect, of the selector or else of the page. It must hold, or the attempt is blocked. Those at the end of a bundle with no rule and no condition are its condition.",
+		Deed: always("made sure of {expect}")},
+	{Action: ActionWait, Effect: EffectView, Required: keys("duration_ms"), Line: keys("duration_ms"), Note: "Waits for a time, such as for a slow timer.",
+		Deed: always("waited {duration} ms"), details: func(s Step) []string { return []string{strconv.Itoa(s.DurationMS)} }},
 }
 
 // Actions lists every action with its spec.

@@ -7,6 +7,9 @@ import (
 	"strings"
 )
 
+// LargestRecording is the size in bytes of the largest trace that can be imported.
+const LargestRecording = 100 << 20
+
 // Bundle is a finding as its finder reports it: how to get there, what to read, and what should hold.
 // Its JSON form is itself a valid bundle.
 type Bundle struct {

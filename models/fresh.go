@@ -48,7 +48,7 @@ func (c Check) WithFresh(fresh Values) Check {
 	c.Bundle.Steps, c.Bundle.Cleanup = rewriteSteps(c.Bundle.Steps, fill), rewriteSteps(c.Bundle.Cleanup, fill)
 	c.Observe = maps.Clone(c.Observe)
 	for name, observation := range c.Observe {
-		observation.Selector = fill(observation.Selector)
+		observation.Selector, observation.Matcher = fill(observation.Selector), fill(observation.Matcher)
 		c.Observe[name] = observation
 	}
 	return c
@@ -58,7 +58,7 @@ func rewriteSteps(steps []Step, rewrite func(string) string) []Step {
 	steps = slices.Clone(steps)
 	for i, s := range steps {
 		s.URL, s.Selector, s.To, s.Value, s.Body = rewrite(s.URL), rewrite(s.Selector), rewrite(s.To), rewrite(s.Value), rewrite(s.Body)
-		s.Headers = maps.Clone(s.Headers)
+		s.Matcher, s.Headers = rewrite(s.Matcher), maps.Clone(s.Headers)
 		for name, value := range s.Headers {
 			s.Headers[name] = rewrite(value)
 		}

@@ -19,6 +19,7 @@ const (
 	AsChecked  Reading = "checked"
 	AsBox      Reading = "box"
 	AsDates    Reading = "dates"
+	AsExpect   Reading = "expect"
 )
 
 // Matches is how many matches a reading needs.
@@ -56,6 +57,7 @@ var readingSpecs = []ReadingSpec{
 	{Reading: AsEnabled, Kind: KindBool, Matches: MatchesOne, Label: "Whether enabled"},
 	{Reading: AsChecked, Kind: KindBool, Matches: MatchesOne, Label: "Whether ticked"},
 	{Reading: AsBox, Kind: KindBox, Matches: MatchesOne, Label: "Position and size"},
+	{Reading: AsExpect, Kind: KindText, Matches: MatchesAny, Label: "A Playwright expect"},
 }
 
 // Readings lists every reading with its spec.
@@ -79,6 +81,9 @@ type Observation struct {
 	Selector  string  `json:"selector"`
 	As        Reading `json:"as"`
 	Attribute string  `json:"attribute,omitempty"`
+	// Matcher and TimeoutMS are those of an expect, which needs no selector if it is about the page.
+	Matcher   string `json:"matcher,omitempty"`
+	TimeoutMS int    `json:"timeout_ms,omitempty"`
 	// Early lets a bundle's observe step read a rule's observation before the last step.
 	Early bool `json:"early,omitempty"`
 }

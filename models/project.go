@@ -39,13 +39,15 @@ type Project struct {
 	Observe    Observations       `json:"observe,omitempty"`
 	Rules      []Rule             `json:"rules,omitempty"`
 	RulesOff   []string           `json:"rules_off,omitempty"`
-	Accounts   map[string]Account `json:"accounts,omitempty"`
-	Scan       ScanSettings       `json:"scan,omitzero"`
-	Reset      Reset              `json:"reset,omitzero"`
-	Recheck    Schedule           `json:"recheck,omitzero"`
-	Review     Review             `json:"review,omitzero"`
-	Jira       Jira               `json:"jira,omitzero"`
-	Notify     []Channel          `json:"notify,omitempty"`
+	// Suites are the names of the tokens that send the team's own failed tests.
+	Suites   []string           `json:"suites,omitempty"`
+	Accounts map[string]Account `json:"accounts,omitempty"`
+	Scan     ScanSettings       `json:"scan,omitzero"`
+	Reset    Reset              `json:"reset,omitzero"`
+	Recheck  Schedule           `json:"recheck,omitzero"`
+	Review   Review             `json:"review,omitzero"`
+	Jira     Jira               `json:"jira,omitzero"`
+	Notify   []Channel          `json:"notify,omitempty"`
 }
 
 // Thresholds are the scores from which a finding is filed, and queued.

@@ -55,13 +55,16 @@ type Rule struct {
 }
 
 // RecordedCondition is the condition that the rule's record is kept under: another condition has another record.
-// It is empty for agent judgment, where all the conditions of a source share one.
+// It is empty where each bundle brings the condition, since all those of a source or a suite share one.
 func (r Rule) RecordedCondition() string {
-	if r.Oracle == OracleAgent {
+	if r.TakesAnyCondition() {
 		return ""
 	}
 	return strings.Join(strings.Fields(r.Condition), " ")
 }
+
+// TakesAnyCondition reports whether each bundle brings the rule's condition.
+func (r Rule) TakesAnyCondition() bool { return r.Oracle == OracleAgent || r.Suite() != "" }
 
 // IsBuiltInUniversal reports whether the rule is one of those that leave third parties' signals out.
 func (r Rule) IsBuiltInUniversal() bool {

@@ -44,10 +44,16 @@ type Step struct {
 	Method  string            `json:"method,omitempty"`
 	Headers map[string]string `json:"headers,omitempty"`
 	Body    string            `json:"body,omitempty"`
+	// Matcher is what follows an expect, such as not.toHaveText('0').
+	Matcher    string `json:"matcher,omitempty"`
+	DurationMS int    `json:"duration_ms,omitempty"`
 	// Optional skips the step if its selector has no match on the settled page.
 	Optional  bool `json:"optional,omitempty"`
 	TimeoutMS int  `json:"timeout_ms,omitempty"`
 }
+
+// LongestWaitMS is the longest that a wait step may be.
+const LongestWaitMS = 10_000
 
 // Point is a place in CSS pixels.
 type Point struct {
@@ -66,11 +72,12 @@ func (s Step) MarshalJSON() ([]byte, error) {
 	type plain Step
 	written := struct {
 		plain
-		Value  *string  `json:"value,omitempty"`
-		X      *float64 `json:"x,omitempty"`
-		Y      *float64 `json:"y,omitempty"`
-		Accept *bool    `json:"accept,omitempty"`
-		Index  *int     `json:"index,omitempty"`
+		Value      *string  `json:"value,omitempty"`
+		X          *float64 `json:"x,omitempty"`
+		Y          *float64 `json:"y,omitempty"`
+		Accept     *bool    `json:"accept,omitempty"`
+		Index      *int     `json:"index,omitempty"`
+		DurationMS *int     `json:"duration_ms,omitempty"`
 	}{plain: plain(s)}
 	if s.Value != "" || s.Action.Spec().Needs("value") {
 		written.Value = &s.Value
@@ -83,6 +90,8 @@ func (s Step) MarshalJSON() ([]byte, error) {
 		written.Accept = &s.Accept
 	case ActionTab:
 		written.Index = &s.Index
+	case ActionWait:
+		written.DurationMS = &s.DurationMS
 	}
 	return json.Marshal(written)
 }

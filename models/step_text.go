@@ -8,6 +8,9 @@ import (
 
 // String is the step on one line, for people. It follows the short form where the step has one.
 func (s Step) String() string {
+	if s.Action == ActionExpect {
+		return s.Expectation().Code()
+	}
 	words := []string{string(s.Action), s.URL, s.Selector}
 	if details := s.Action.Spec().details; details != nil {
 		words = append(words, details(s)...)

@@ -11,7 +11,7 @@ import (
 	"referee/referee/internal/filing"
 )
 
-// RecorderImport is what a person adds to a Recorder flow.
+// RecorderImport is what a person adds to a recording.
 type RecorderImport = convert.Import
 
 // ImportRecording makes a bundle for a project of a Recorder flow, and submits nothing.
@@ -23,6 +23,19 @@ func (s *Service) ImportRecording(ctx context.Context, slug string, flow []byte,
 	added.Project = project.Project
 	return added.Recorder(flow)
 }
+
+// ImportPlaywright is ImportRecording for a trace, the saved session of Playwright MCP, or a script.
+func (s *Service) ImportPlaywright(ctx context.Context, slug string, file []byte, added RecorderImport) (convert.Imported, error) {
+	project, err := s.store.Project(ctx, slug)
+	if err != nil {
+		return convert.Imported{}, err
+	}
+	added.Project = project.Project
+	return added.Playwright(file)
+}
+
+// IsRecorderFlow tells what ImportRecording takes from what ImportPlaywright takes.
+func IsRecorderFlow(file []byte) bool { return convert.IsRecorderFlow(file) }
 
 // PlaywrightTest writes a finding as a test. An error of the kind ErrInvalid says why there can be none.
 func (s *Service) PlaywrightTest(ctx context.Context, id int64) (models.TicketFile, error) {

@@ -106,3 +106,8 @@ func (s *Service) RequestScan(ctx context.Context, slug, actor string) (models.S
 	}
 	return s.store.AddScan(ctx, slug, models.ScanOnRequest, actor)
 }
+
+// RuleLike says how to submit a check under a rule that asks what its own condition asks, or nothing if none does.
+func (s *Service) RuleLike(ctx context.Context, slug string, check models.Check) (string, error) {
+	return s.triage.RuleLike(ctx, slug, check)
+}

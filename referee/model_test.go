@@ -15,7 +15,7 @@ import (
 )
 
 // `make test-model` plays many more sequences.
-func init() { _ = flag.Set("rapid.checks", "40") }
+var _ = flag.Set("rapid.checks", "40")
 
 func TestAFindingsLifeKeepsItsPromisesInAnyOrder(t *testing.T) {
 	t.Parallel()

@@ -14,7 +14,7 @@ func TestTheIssueOfADismissedFindingIsClosedOnRequest(t *testing.T) {
 	inBothDialects(t, func(t *testing.T, dialect jiratest.Dialect) {
 		d := oneFinding(t, dialect, nil)
 		d.approve()
-		refused(t, d.Service.CloseTicket(t.Context(), d.id, "reviewer"), models.ErrConflict)
+		refused(t, d.Service.CloseTicket(t.Context(), d.id, "reviewer"), models.ErrInvalid)
 		d.undo()
 		d.Decide(t, d.id, models.ChoiceFalsePositive)
 		d.poll()

@@ -43,7 +43,7 @@ func evidencePanel(finding models.Finding) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if rule.Oracle != models.OracleAgent && rule.Title != "" {
+		if !rule.TakesAnyCondition() && rule.Title != "" {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<p><strong>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

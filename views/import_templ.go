@@ -19,7 +19,7 @@ import (
 
 const iconUpload glyph = "M8 10.5V2.5M5 5.5l3-3 3 3M2.5 10v3.5h11V10"
 
-// ImportPage asks for a Recorder flow, and for what should hold at its end.
+// ImportPage asks for a recording, and for what should hold at its end.
 func ImportPage(shell Shell, form Form, rules []models.Rule, accounts []string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -49,7 +49,7 @@ func ImportPage(shell Shell, form Form, rules []models.Rule, accounts []string) 
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = pageHeader("Import a recording", "Record the way to a bug with the Recorder of Chrome DevTools, export it as JSON, and say what should hold at its end.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = pageHeader("Import a recording", "Bring the trace.zip of a failed Playwright test, the session.md of Playwright MCP, a script, or a flow that the Recorder of Chrome DevTools has exported as JSON.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -128,7 +128,7 @@ func importForm(shell Shell, form Form, rules []models.Rule, accounts []string) 
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = inputField(form, field{name: "file", kind: "file", label: "File", attrs: templ.Attributes{"accept": ".json,application/json"}}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = inputField(form, field{name: "file", kind: "file", label: "File", hint: "Up to 100 MiB. If it is refused, choose it again.", attrs: templ.Attributes{"accept": ".zip,.trace,.md,.js,.mjs,.ts,.py,.json"}}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -140,12 +140,12 @@ func importForm(shell Shell, form Form, rules []models.Rule, accounts []string) 
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = textField(form, field{name: "flow", label: "Or paste the JSON", attrs: templ.Attributes{"class": "source", "rows": "4"}}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = textField(form, field{name: "flow", label: "Or paste the code or the JSON", attrs: templ.Attributes{"class": "source", "rows": "4"}}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			if len(accounts) > 0 {
-				templ_7745c5c3_Err = selectField(form, field{name: "setup.account", label: "Account", hint: "Every replay signs in with it first."}, accountOptions(accounts)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = selectField(form, field{name: "setup.account", label: "Account", hint: "Every replay signs in with it first. A login that Playwright recorded is left out."}, accountOptions(accounts)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -354,9 +354,9 @@ func accountOptions(accounts []string) []option {
 }
 
 func importRuleOptions(rules []models.Rule) []option {
-	options := []option{{"", "no-js-error, unless there is a condition"}}
+	options := []option{{"", "The test’s own expect; for a Recorder flow, no-js-error"}}
 	for _, rule := range rules {
-		open := slices.DeleteFunc(slices.Sorted(maps.Keys(rule.Observe)), func(name string) bool { return rule.Observe[name].Selector != "" })
+		open := slices.DeleteFunc(slices.Sorted(maps.Keys(rule.Observe)), func(name string) bool { return !rule.Observe[name].IsOpen() })
 		label := rule.ID
 		if len(open) > 0 {
 			label += " (reads " + strings.Join(open, ", ") + ")"

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -15,6 +16,11 @@ import (
 )
 
 const maxBodyBytes = 1 << 20
+
+// largerBodies has the limits of the routes that take a trace.
+var largerBodies = map[string]int64{
+	"/projects/:slug/import": models.LargestRecording, "/api/v1/projects/:slug/import/playwright": models.LargestRecording,
+}
 
 // contentSecurityPolicy allows no inline script or style, so markup that slipped through could do nothing.
 const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; " +
@@ -82,11 +88,11 @@ func refuseCrossSite(origins *http.CrossOriginProtection) echo.MiddlewareFunc {
 
 func limitBody(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		request := c.Request()
-		if request.ContentLength > maxBodyBytes {
-			return &http.MaxBytesError{Limit: maxBodyBytes}
+		request, limit := c.Request(), cmp.Or(largerBodies[c.Path()], maxBodyBytes)
+		if request.ContentLength > limit {
+			return &http.MaxBytesError{Limit: limit}
 		}
-		request.Body = http.MaxBytesReader(c.Response().Writer, request.Body, maxBodyBytes)
+		request.Body = http.MaxBytesReader(c.Response().Writer, request.Body, limit)
 		return next(c)
 	}
 }

@@ -19,6 +19,7 @@ func (s *server) apiRoutes() []route {
 		{http.MethodGet, "/api/v1/projects/:slug", tokensAndPeople(models.PermRead), v1.GetProject},
 		{http.MethodGet, "/api/v1/projects/:slug/rules", tokensAndPeople(models.PermRead), v1.ListRules},
 		{http.MethodPost, "/api/v1/projects/:slug/findings", tokensAndPeople(models.PermSubmit), v1.SubmitFinding},
+		{http.MethodPost, "/api/v1/projects/:slug/import/playwright", tokensAndPeople(models.PermSubmit), v1.SubmitPlaywright},
 		{http.MethodPost, "/api/v1/projects/:slug/reviews", tokensAndPeople(models.PermSubmit), v1.SubmitReview},
 		{http.MethodGet, "/api/v1/projects/:slug/findings", tokensAndPeople(models.PermRead), v1.ListFindings},
 		{http.MethodGet, "/api/v1/findings/:id", tokensAndPeople(models.PermRead), v1.GetFinding},

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -13,9 +14,7 @@ import (
 )
 
 func importCommand() *cobra.Command {
-	var site siteFlags
-	var wanted convert.Import
-	recorder := &cobra.Command{
+	recorder := importing(convert.Import.Recorder, "no-js-error", &cobra.Command{
 		Use:   "recorder FILE",
 		Short: "Print a Chrome DevTools Recorder flow as a bundle",
 		Long: `Print a flow that the Recorder has exported as JSON as a bundle. FILE may be - for standard input.
@@ -23,45 +22,60 @@ What cannot be carried over is named on standard error. The exit code is 2 if no
 		Example: `  referee import recorder flow.json > finding.json
   referee import recorder flow.json --rule sorted-ascending --observe 'values=numbers:.price'
   referee import recorder flow.json --condition 'lines == 2' --observe 'lines=count:.cart-line'`,
-		Args: cobra.ExactArgs(1),
-		RunE: func(command *cobra.Command, paths []string) (err error) {
-			if wanted.Project, err = site.load(); err != nil {
-				return cli.Refused(command, site.project, err)
-			}
-			file, flow, err := cli.ReadInput(command.InOrStdin(), paths[0])
-			if err != nil {
-				return cli.Refused(command, file, err)
-			}
-			imported, err := wanted.Recorder(flow)
-			if err != nil {
-				return cli.Refused(command, file, err)
-			}
-			for _, warning := range imported.Warnings {
-				fmt.Fprintln(command.ErrOrStderr(), report.Plain(file+": warning: "+warning))
-			}
-			_, err = command.OutOrStdout().Write(imported.Bundle)
-			return err
-		},
-	}
-	site.declare(recorder)
-	flags := recorder.Flags()
-	flags.StringVar(&wanted.Rule, "rule", "", "the `ID` of the rule that should hold (default no-js-error)")
-	flags.StringVar(&wanted.Condition, "condition", "", "a `CONDITION` that should hold, in place of a rule")
-	flags.StringArrayVar(&wanted.Observe, "observe", nil, "read `NAME=AS:SELECTOR` for the rule or the condition; may be repeated")
-	flags.StringVar(&wanted.Title, "title", "", "the `TEXT` that says what is wrong (default: the flow's title)")
-	flags.StringVar(&wanted.Account, "account", "", "sign in with the project's account of this `NAME`")
-	return formatsCommand("import", "Make a bundle of a recording", recorder)
+	})
+	playwright := importing(convert.Import.Playwright, "the test's own expect", &cobra.Command{
+		Use:   "playwright FILE",
+		Short: "Print a Playwright trace, session or script as a bundle",
+		Long: `Print as a bundle a trace.zip or a trace folder, the saved session of Playwright MCP, or a script.
+The expect that failed is the condition. Without one, give --rule or --condition.
+A recording with a typed password needs --account, and its login is then left out.
+What cannot be carried over is named on standard error. The exit code is 2 if no bundle can be made.`,
+		Example: `  referee import playwright trace.zip > finding.json
+  referee import playwright session.md --project shop.yaml --account sam --rule no-js-error`,
+	})
+	return formatsCommand("import", "Make a bundle of a recording", recorder, playwright)
 }
 
-// formatsCommand has a subcommand for its one format.
-func formatsCommand(name, short string, format *cobra.Command) *cobra.Command {
+func importing(read func(convert.Import, []byte) (convert.Imported, error), usualRule string, command *cobra.Command) *cobra.Command {
+	var site siteFlags
+	var wanted convert.Import
+	command.Args = cobra.ExactArgs(1)
+	command.RunE = func(command *cobra.Command, paths []string) (err error) {
+		if wanted.Project, err = site.load(); err != nil {
+			return cli.Refused(command, site.project, err)
+		}
+		file, recording, err := cli.ReadRecording(command.InOrStdin(), paths[0])
+		if err != nil {
+			return cli.Refused(command, file, err)
+		}
+		imported, err := read(wanted, recording)
+		for _, warning := range imported.Warnings {
+			fmt.Fprintln(command.ErrOrStderr(), report.Plain(file+": warning: "+warning))
+		}
+		if err != nil {
+			return cli.Refused(command, file, err)
+		}
+		_, err = command.OutOrStdout().Write(imported.Bundle)
+		return err
+	}
+	site.declare(command)
+	cli.DeclareImport(command.Flags(), &wanted, usualRule)
+	return command
+}
+
+// formatsCommand has a subcommand for each format.
+func formatsCommand(name, short string, formats ...*cobra.Command) *cobra.Command {
+	var forms []string
+	for _, format := range formats {
+		forms = append(forms, "referee "+name+" "+format.Use)
+	}
 	command := &cobra.Command{
 		Use: name, Short: short,
 		RunE: func(*cobra.Command, []string) error {
-			return models.Errorf(models.ErrInvalid, "name the format: referee %s %s", name, format.Use)
+			return models.Errorf(models.ErrInvalid, "name the format: %s", strings.Join(forms, ", or "))
 		},
 	}
-	command.AddCommand(format)
+	command.AddCommand(formats...)
 	return command
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 
 	"github.com/labstack/echo/v4"
 
@@ -42,6 +43,12 @@ func listOf[Item any](items []Item, next string) list[Item] {
 }
 
 func actor(c echo.Context) string { return access.PrincipalFrom(c.Request().Context()).Name }
+
+func warn(c echo.Context, warnings []string) {
+	for _, warning := range warnings {
+		c.Response().Header().Add(models.WarningHeader, url.PathEscape(warning))
+	}
+}
 
 // readBody ignores the Content-Type: JSON is YAML, and curl calls everything a form.
 func readBody(c echo.Context) ([]byte, error) {

@@ -4,19 +4,14 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"referee/models"
 )
 
-const (
-	// usualPatience stays under the minute after which many clients give up on a call.
-	usualPatience      = 45 * time.Second
-	ownConditionAdvice = "With a condition of its own a finding is never more than a suspect. If a rule from describe_project fits, name that instead."
-)
+// usualPatience stays under the minute after which many clients give up on a call.
+const usualPatience = 45 * time.Second
 
 // findingSummary leaves out what only people can use, such as evidence: an agent pays for every word that it reads.
 type findingSummary struct {
@@ -65,7 +60,7 @@ func (t tools) getFinding(ctx context.Context, choice findingChoice) (findingAns
 		return findingAnswer{}, err
 	}
 	finding = t.awaitIn(ctx, finding, patienceOf(choice.WaitSeconds))
-	answer := t.answerOf(finding)
+	answer := t.answerOf(ctx, finding)
 	bundle, err := json.Marshal(finding.Check.Bundle)
 	answer.Bundle = string(bundle)
 	return answer, err
@@ -118,47 +113,14 @@ func summaryOf(f models.Finding) findingSummary {
 	return summary
 }
 
-func (t tools) answerOf(f models.Finding) findingAnswer {
+func (t tools) answerOf(ctx context.Context, f models.Finding) findingAnswer {
 	answer := findingAnswer{
 		findingSummary: summaryOf(f), URL: t.service.FindingURL(f.ID), Replaying: f.Replaying,
 		Route: f.Route, Outcome: f.Outcome, Grade: f.Grade, Critical: f.Critical, K: f.K, N: f.N, Score: f.Score,
-		Hints: f.Hints, Why: f.Why, Rationale: f.Rationale, Sources: f.Sources, DuplicateOf: f.DuplicateOf, Advice: adviceOn(f),
+		Hints: f.Hints, Why: f.Why, Rationale: f.Rationale, Sources: f.Sources, DuplicateOf: f.DuplicateOf, Advice: t.adviceOn(ctx, f),
 	}
 	if f.Decision != nil {
 		answer.Note = f.Decision.Note
 	}
 	return answer
-}
-
-func adviceOn(f models.Finding) string {
-	switch {
-	case f.DuplicateOf != nil:
-		return fmt.Sprintf("This is the same bug as finding %d. Move on.", *f.DuplicateOf)
-	case f.Replaying && f.Reason == models.ReasonError && f.Shown() >= 0:
-		return fmt.Sprintf("It waits, through no fault of the bundle: %s. It will be judged when that is mended; do not submit it again.", f.Attempts[f.Shown()].Message)
-	case f.Replaying:
-		return fmt.Sprintf("It is being replayed. Call get_finding with id %d for the verdict; do not submit it again.", f.ID)
-	case f.Decision != nil:
-		return "A person has decided on this. Do not report it again."
-	case len(f.Hints) > 0:
-		advice := make([]string, len(f.Hints))
-		for i, hint := range f.Hints {
-			advice[i] = hint.Advice()
-		}
-		return strings.Join(advice, " ") + " Then submit it again."
-	case f.Reason == models.ReasonBlocked && f.Shown() >= 0:
-		attempt, where := f.Attempts[f.Shown()], "after the last step"
-		if attempt.Step > 0 {
-			where = fmt.Sprintf("at step %d", attempt.Step)
-		}
-		return fmt.Sprintf("The replay stopped %s: %s. Mend the bundle and submit it again.", where, attempt.Message)
-	case f.Reason == models.ReasonNotReproduced:
-		return "The check passed. Submit it again only if a step was missing, or the condition stated the bug instead of the correct behaviour."
-	case f.Reason == models.ReasonAnotherLook || f.Reason == models.ReasonBelowBar:
-		return "It reproduced only sometimes. Find out what it depends on, and submit steps that make it fail every time."
-	case f.Route == models.RouteSuspect && f.Score.Oracle == models.OracleAgent:
-		return ownConditionAdvice
-	default:
-		return ""
-	}
 }

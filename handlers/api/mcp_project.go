@@ -19,8 +19,9 @@ type projectDescription struct {
 	Observations models.Observations `json:"observations,omitempty" jsonschema:"names that any condition may use; do not define them again"`
 	Accounts     []string            `json:"accounts,omitempty" jsonschema:"names for setup.account and for account steps"`
 	Paused       []string            `json:"paused_accounts,omitempty" jsonschema:"accounts whose login is refused; their findings wait"`
-	TestID       string              `json:"test_id" jsonschema:"the attribute behind testid="`
+	TestID       string              `json:"test_id" jsonschema:"the attribute behind getByTestId"`
 	Overlays     []string            `json:"overlays,omitempty" jsonschema:"what every replay puts away by itself; write no steps for these"`
+	Guide        string              `json:"guide" jsonschema:"the whole format of a bundle"`
 	Resets       bool                `json:"resets,omitempty" jsonschema:"the site's data is put back before each attempt, so fresh and cleanup are not needed"`
 }
 
@@ -45,7 +46,7 @@ func (t tools) describeProject(ctx context.Context, choice projectChoice) (proje
 	description := projectDescription{
 		Project: version.Slug, Name: project.Name, BaseURL: project.BaseURL, Origins: project.Origins,
 		Observations: project.Observe, Accounts: slices.Sorted(maps.Keys(project.Accounts)),
-		TestID: cmp.Or(project.TestID, models.DefaultTestID), Resets: project.Reset.URL != "",
+		TestID: cmp.Or(project.TestID, models.DefaultTestID), Resets: project.Reset.URL != "", Guide: bundleGuide,
 	}
 	for _, overlay := range project.Overlays {
 		description.Overlays = append(description.Overlays, overlay.When)
@@ -59,8 +60,8 @@ func (t tools) describeProject(ctx context.Context, choice projectChoice) (proje
 	}
 	standings, err := t.service.Rules(ctx, version.Slug)
 	for _, standing := range standings {
-		// A source's record is listed among the rules, but no bundle can name it.
-		if !strings.HasPrefix(standing.ID, "agent:") && !project.SwitchedOff(standing.ID) {
+		// The record of a source or a suite is listed among the rules, but no bundle can name it.
+		if !strings.HasPrefix(standing.ID, "agent:") && standing.Suite() == "" && !project.SwitchedOff(standing.ID) {
 			description.Rules = append(description.Rules, describeRule(standing, project))
 		}
 	}
@@ -74,7 +75,7 @@ func describeRule(rule models.RuleStanding, project models.Project) ruleDescript
 	}
 	for name, observation := range rule.Observe {
 		switch shared, defined := project.Observe[name]; {
-		case observation.Selector != "":
+		case !observation.IsOpen():
 			described.Reads[name] = observation
 		case defined:
 			described.Reads[name] = shared

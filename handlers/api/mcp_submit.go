@@ -36,7 +36,7 @@ func (t tools) validateBundle(ctx context.Context, arguments bundleArguments) (v
 	}
 	answer := validity{Valid: true, Rule: check.Rule.ID}
 	if check.Rule.Oracle == models.OracleAgent {
-		answer.Advice = ownConditionAdvice
+		answer.Advice = t.ownConditionAdvice(ctx, report.Project, check)
 	}
 	return answer, err
 }
@@ -60,12 +60,12 @@ func (t tools) submitFinding(ctx context.Context, arguments bundleArguments) (fi
 	if err != nil {
 		return findingAnswer{}, err
 	}
-	return t.answerOf(t.awaitIn(ctx, finding, patienceOf(arguments.WaitSeconds))), nil
+	return t.answerOf(ctx, t.awaitIn(ctx, finding, patienceOf(arguments.WaitSeconds))), nil
 }
 
 func (t tools) reportOf(ctx context.Context, arguments bundleArguments) (referee.Report, error) {
 	project, err := t.project(ctx, arguments.projectChoice)
-	report := referee.Report{Project: project.Slug, Body: arguments.Bundle, Actor: t.caller.Name}
+	report := referee.Report{Project: project.Slug, Body: arguments.Bundle, Actor: t.caller.Name, Token: t.caller.Token()}
 	if text := ""; json.Unmarshal(arguments.Bundle, &text) == nil {
 		report.Body = []byte(text)
 	}

@@ -115,6 +115,11 @@ func (o operation) at(route Route, types *typeSchemas) openAPIOperation {
 			"application/json": {Schema: types.of(o.body), Example: json.RawMessage(o.example)},
 		}}
 	}
+	if o.file {
+		written.Body = &openAPIBody{Required: true, Content: map[string]openAPIMedia{
+			"application/zip": {}, "text/plain": {Schema: &jsonschema.Schema{Type: "string"}, Example: json.RawMessage(o.example)},
+		}}
+	}
 	content := map[string]openAPIMedia{}
 	if o.reply != nil {
 		content["application/json"] = openAPIMedia{Schema: types.of(o.reply)}

@@ -16,8 +16,10 @@ type operation struct {
 	parameters   []parameter
 	body         reflect.Type
 	bodyOptional bool
-	example      string
-	statuses     []int
+	// file is set if the body is a file of any type. Its example is then its text, in JSON.
+	file     bool
+	example  string
+	statuses []int
 	// reply is the type of a reply in JSON, and media are the types of any other.
 	reply reflect.Type
 	media []string
@@ -56,6 +58,19 @@ func operations() map[string]operation {
 			id: "submitFinding", summary: "Submit a bundle; 200 if it is judged within the wait",
 			parameters: []parameter{wait, {Name: "Idempotency-Key", In: "header", Description: "Makes it safe to send the bundle again", Schema: text}},
 			body:       typeOf[models.Bundle](), example: `{"title": "The cart throws", "steps": ["goto /cart"], "rule": "no-js-error"}`,
+			statuses: slices.Concat(ok, accepted), reply: finding,
+		},
+		"POST /projects/:slug/import/playwright": {
+			id: "submitPlaywright", summary: "Submit a trace.zip, the saved session of Playwright MCP, or a script",
+			parameters: []parameter{
+				wait, {Name: "Idempotency-Key", In: "header", Description: "Makes it safe to send the file again", Schema: text},
+				inQuery("title", "What is wrong; the test's title by default", text),
+				inQuery("rule", "The rule that should hold, in place of the test's own expect", text),
+				inQuery("condition", "A condition, in place of a rule", text),
+				inQuery("observe", "NAME=AS:SELECTOR, for the rule or the condition; may be repeated", text),
+				inQuery("account", "The project's account that stands for the recorded login", text),
+			},
+			file: true, example: `"await page.goto('/cart'); await expect(page).toHaveTitle('Cart');"`,
 			statuses: slices.Concat(ok, accepted), reply: finding,
 		},
 		"GET /projects/:slug/findings": {

@@ -2,11 +2,8 @@ package api
 
 import (
 	"net/http"
-	"net/url"
 
 	"github.com/labstack/echo/v4"
-
-	"referee/models"
 )
 
 // PutProject creates a project from a project file, or replaces its settings.
@@ -20,9 +17,7 @@ func (a *API) PutProject(c echo.Context) error {
 		return err
 	}
 	// The body stays a project file that can be sent again.
-	for _, warning := range saved.Warnings {
-		c.Response().Header().Add(models.WarningHeader, url.PathEscape(warning))
-	}
+	warn(c, saved.Warnings)
 	return c.JSON(http.StatusOK, saved.Project)
 }
 

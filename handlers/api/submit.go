@@ -10,6 +10,7 @@ import (
 
 	"referee/models"
 	"referee/referee"
+	"referee/referee/access"
 )
 
 const maxWait = 10 * time.Minute
@@ -24,10 +25,36 @@ func (a *API) SubmitFinding(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	return a.submit(c, body, wait)
+}
+
+// SubmitPlaywright takes in the bundle of a trace, a saved session or a script. Only that bundle is stored.
+func (a *API) SubmitPlaywright(c echo.Context) error {
+	wait, err := parseWait(c)
+	if err != nil {
+		return err
+	}
+	file, err := readBody(c)
+	if err != nil {
+		return err
+	}
+	imported, err := a.service.ImportPlaywright(c.Request().Context(), c.Param("slug"), file, referee.RecorderImport{
+		Title: c.QueryParam("title"), Rule: c.QueryParam("rule"), Condition: c.QueryParam("condition"),
+		Observe: c.QueryParams()["observe"], Account: c.QueryParam("account"),
+	})
+	warn(c, imported.Warnings)
+	if err != nil {
+		return err
+	}
+	return a.submit(c, imported.Bundle, wait)
+}
+
+func (a *API) submit(c echo.Context, bundle []byte, wait time.Duration) error {
 	finding, err := a.service.Submit(c.Request().Context(), referee.Report{
 		Project:        c.Param("slug"),
-		Body:           body,
+		Body:           bundle,
 		Actor:          actor(c),
+		Token:          access.PrincipalFrom(c.Request().Context()).Token(),
 		IdempotencyKey: c.Request().Header.Get("Idempotency-Key"),
 	})
 	if err != nil {

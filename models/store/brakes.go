@@ -54,7 +54,7 @@ func selectorsKey(supplied models.Observations) string {
 	hash := sha256.New()
 	for _, name := range slices.Sorted(maps.Keys(supplied)) {
 		observation := supplied[name]
-		hash.Write(fmt.Appendf(nil, "%q %q %q %q\n", name, observation.Selector, observation.As, observation.Attribute))
+		hash.Write(fmt.Appendf(nil, "%q %q %q %q\n", name, observation.Selector, observation.As, observation.Attribute+observation.Matcher))
 	}
 	return hex.EncodeToString(hash.Sum(nil))
 }

@@ -54,3 +54,10 @@ func (s *Store) LeaveLine(ctx context.Context, place int64) error {
 	}
 	return nil
 }
+
+const runLease = "run\n%s\n%s"
+
+// RunLease names the lease under which one try of a run is made.
+func RunLease(run int64, failures int) string {
+	return fmt.Sprintf(runLease, fmt.Sprint(run), fmt.Sprint(failures))
+}

@@ -25,7 +25,8 @@ func (s *Store) Measurements(ctx context.Context) ([]models.Measurement, error) 
 	var measurements []models.Measurement
 	err := s.db.WithContext(ctx).Raw(`WITH open AS (
 			SELECT (SELECT project FROM findings WHERE id = finding_id) AS project, requested_at,
-				CASE WHEN held_until >= ? THEN 'running' ELSE 'waiting' END AS status
+				CASE WHEN EXISTS (SELECT FROM turns WHERE line = encode(sha256(convert_to(format(?, runs.id, failures), 'UTF8')), 'hex') AND turns.held_until > ?)
+					THEN 'running' ELSE 'waiting' END AS status
 			FROM runs WHERE finished_at IS NULL)
 		SELECT project, metric, label, sum(value)::float8 AS value FROM counters GROUP BY 1, 2, 3
 		UNION ALL SELECT project, ?, status, count(*) FROM open GROUP BY project, status
@@ -33,7 +34,7 @@ func (s *Store) Measurements(ctx context.Context) ([]models.Measurement, error) 
 		UNION ALL SELECT project, ?, state, sum(count) FROM finding_counts GROUP BY project, state
 		UNION ALL SELECT project, ?, '', 1 FROM outages
 		UNION ALL SELECT project, ?, '', 1 FROM jira_contacts c JOIN projects p ON (p.slug, p.version) = (c.project, c.version) WHERE problem <> ''`,
-		s.Now(), models.MetricQueueDepth, models.MetricQueueAge, s.Now(), models.MetricFindings, models.MetricSiteDown, models.MetricJiraFailing).
+		runLease, s.databaseTime(0), models.MetricQueueDepth, models.MetricQueueAge, s.Now(), models.MetricFindings, models.MetricSiteDown, models.MetricJiraFailing).
 		Scan(&measurements).Error
 	if err != nil {
 		return nil, fmt.Errorf("reading the metrics: %w", err)

@@ -51,6 +51,21 @@ func (s *Store) CountSubmissions(ctx context.Context, project string, since time
 		AND NOT EXISTS (SELECT FROM findings WHERE id = s.finding_id AND oracle = 'review')`, plain(project), since), "count of reports")
 }
 
+// SuiteRecords counts the reports of each suite since a time, by the verdict of the finding that each made or repeated.
+func (s *Store) SuiteRecords(ctx context.Context, project string, since time.Time) (records []models.SuiteRecord, err error) {
+	err = s.db.WithContext(ctx).Raw(`SELECT s.actor AS suite, count(*) AS failures,
+			count(*) FILTER (WHERE f.outcome = ?) AS real, count(*) FILTER (WHERE f.outcome IN ?) AS flaky,
+			count(DISTINCT coalesce(f.duplicate_of, f.id)) FILTER (WHERE f.outcome = ?) AS bugs
+		FROM submissions s JOIN findings f ON f.id = s.finding_id
+		WHERE s.project = ? AND s.at >= ? AND starts_with(f.rule, ?) GROUP BY 1 ORDER BY 1`,
+		models.OutcomeReproduced, []models.Outcome{models.OutcomeIntermittent, models.OutcomeNotReproduced}, models.OutcomeReproduced,
+		plain(project), since, models.SuiteRule("").ID).Scan(&records).Error
+	if err != nil {
+		return nil, fmt.Errorf("counting the failures of suites: %w", err)
+	}
+	return records, nil
+}
+
 // QueueByAge counts the findings in the approval queue by the number of whole days since they were submitted.
 func (s *Store) QueueByAge(ctx context.Context, project string) (map[int]int, error) {
 	var rows []struct{ Days, Count int }

@@ -91,7 +91,7 @@ func (b *binder) useRule() {
 	b.Rule, b.Bundle.Rule = rule, rule.ID
 	var open []string
 	for _, name := range names(rule.Observe) {
-		if own := rule.Observe[name]; own.Selector != "" {
+		if own := rule.Observe[name]; !own.IsOpen() {
 			b.available[name] = own
 		} else if _, defined := b.available[name]; !defined {
 			open = append(open, name)
@@ -198,8 +198,16 @@ func (b *binder) convertObserved() {
 	b.Bundle.Observed = maps.Clone(claimed)
 	for _, name := range names(claimed) {
 		observation, known := b.Observe[name]
-		converted, ok := convert(claimed[name], observation.As.Kind())
+		kind, builtIn := condition.BuiltInKind(name)
+		if builtIn = builtIn && !known; !builtIn {
+			kind = observation.As.Kind()
+		}
+		converted, ok := convert(claimed[name], kind)
 		switch field := join("observed", name); {
+		case builtIn && !ok:
+			b.add(field, "must be %s", kindInWords(kind))
+		case builtIn:
+			b.Bundle.Observed[name] = converted
 		case len(b.Observe) == 0:
 			b.add(field, "this bundle reads no observation to compare it with; remove it, or move it to the description")
 		case !known:

@@ -53,6 +53,9 @@ func documents(data []byte) ([]document, error) {
 	if len(data) > maxFileBytes {
 		return nil, models.Errorf(models.ErrInvalid, "the input is larger than the limit of 64 MiB; split it into several files")
 	}
+	if bytes.HasPrefix(data, []byte("PK\x03\x04")) {
+		return nil, models.Errorf(models.ErrInvalid, "this is a zip, and no bundle; `referee import playwright` makes one of a trace.zip")
+	}
 	text, err := Text(data)
 	if err != nil {
 		return nil, err

@@ -39,18 +39,22 @@ func readObservation(v value, by owner) models.Observation {
 		v.fail(`must say what to read and how, as in {selector: ".price", as: numbers}`)
 		return models.Observation{}
 	}
-	keys := []string{"selector", "as", "attribute"}
+	keys := []string{"selector", "as", "attribute", "matcher", "timeout_ms"}
 	if by != ofBundle {
 		keys = append(keys, "early")
 	}
 	o := v.object(keys...)
 	observation := models.Observation{
-		Selector:  readSelector(o.get("selector"), by != ofRule),
+		Selector:  readSelector(o.get("selector"), by != ofRule && !o.get("matcher").present()),
 		As:        oneOf(o.get("as"), readings(func(models.ReadingSpec) bool { return true })...),
 		Attribute: o.get("attribute").word(),
 		Early:     o.get("early").boolean(false),
 	}
 	switch {
+	case observation.As == models.AsExpect && observation.Attribute == "":
+		observation.Matcher, observation.TimeoutMS = readMatcher(o.get("matcher"), observation.Selector, o.get("timeout_ms").whole(0, 1, maxTimeoutMS))
+	case observation.As != "" && (o.get("matcher").present() || o.get("timeout_ms").present()):
+		o.get("as").fail("only as: expect takes a matcher and a timeout_ms; remove them")
 	case observation.As == "":
 		o.get("as").fail("is missing; use one of %s", strings.Join(words(readings(func(models.ReadingSpec) bool { return true })), ", "))
 	case observation.Attribute != "" && !observation.As.Spec().OfText:

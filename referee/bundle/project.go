@@ -91,7 +91,7 @@ func onlyMapping(data []byte) (*node, models.Fault) {
 func (r projectReader) project(v value) models.Project {
 	o := v.object("name", "base_url", "origins", "third_party", "ignore_requests",
 		"tls", "proxy", "headers", "basic_auth", "block", "ignore_errors", "overlays", "test_id", "health", "thresholds", "replays", "auto_file",
-		"max_per_day", "weights", "surfaces", "observe", "rules", "rules_off", "accounts", "scan", "reset", "recheck", "review", "jira", "notify")
+		"max_per_day", "weights", "surfaces", "observe", "rules", "rules_off", "suites", "accounts", "scan", "reset", "recheck", "review", "jira", "notify")
 	p := models.NewProject(r.baseURL)
 	if p.BaseURL == "" {
 		p.BaseURL = readAddress(o.get("base_url"))
@@ -114,6 +114,7 @@ func (r projectReader) project(v value) models.Project {
 	p.Observe = readObservations(o.get("observe"), ofProject)
 	p.Rules = readRules(o.get("rules"), p.Observe)
 	p.RulesOff = readRulesOff(o.get("rules_off"), p)
+	p.Suites = oneOrEach(o.get("suites"), func(v value) string { return v.required("the name of a token, such as ci-e2e") })
 	p.Accounts = named(o.get("accounts"), func(_ string, v value) models.Account { return r.account(v.secretly(), p) })
 	p.Scan = readScan(o.get("scan"), p)
 	p.Reset = readReset(o.get("reset"), p)

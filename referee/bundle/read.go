@@ -98,14 +98,13 @@ func readEntry(root *node, finish func(*Entry, *faults)) Entry {
 }
 
 func readBundle(v value) models.Bundle {
-	o := v.object("title", "source", "description", "setup", "steps", "cleanup", "fresh", "observe", "condition", "rule", "observed",
+	o := v.object("title", "source", "description", "setup", "steps", "script", "cleanup", "fresh", "observe", "condition", "rule", "observed",
 		"confidence", "oracle", "severity")
 	b := models.Bundle{
 		Title:       strings.Join(strings.Fields(o.get("title").str()), " "),
 		Source:      readSource(o.get("source")),
 		Description: o.get("description").str(),
 		Setup:       readSetup(o.get("setup")),
-		Steps:       readSteps(o.get("steps")),
 		Cleanup:     readCleanup(o.get("cleanup")),
 		Fresh:       readFresh(o.get("fresh")),
 		Observe:     readObservations(o.get("observe"), ofBundle),
@@ -116,6 +115,7 @@ func readBundle(v value) models.Bundle {
 			Confidence: o.get("confidence").raw(), Oracle: o.get("oracle").raw(), Severity: o.get("severity").raw(),
 		},
 	}
+	b = withExpects(b, readScript(o.get("steps"), o.get("script")), &v.reader.faults)
 	for i, key := range v.keys {
 		if models.IsExtension(key.text) {
 			if b.Extensions == nil {
@@ -164,12 +164,14 @@ func checkEssentials(b models.Bundle, found *faults) {
 	if b.Title == "" {
 		found.addEmpty("title", "is missing; say in one line what is wrong")
 	}
-	if len(b.Steps) == 0 {
+	// A refused line may have been the step or the expect that is missing.
+	refused := found.within("script")
+	if len(b.Steps) == 0 && !refused {
 		found.addEmpty("steps", "there are none; list what to do, starting with a step such as goto /cart")
 	}
 	switch {
-	case b.Condition == "" && b.Rule == "" && !found.within("rule"):
-		found.addEmpty("condition", "is missing; say what should hold, or name a rule, as in rule: no-js-error")
+	case b.Condition == "" && b.Rule == "" && !found.within("rule") && !refused:
+		found.addEmpty("condition", "is missing; say what should hold, end with an expect, or name a rule, as in rule: no-js-error")
 	case b.Condition != "" && b.Rule != "":
 		found.add("condition", "a bundle has a rule or a condition, not both; remove one")
 	}

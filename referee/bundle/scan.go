@@ -52,7 +52,7 @@ func checkScanObservations(v value, observe models.Observations, project models.
 	open := map[string]models.Rule{}
 	for _, rule := range Rules(project) {
 		for name, observation := range rule.Observe {
-			if observation.Selector == "" && rule.Oracle != models.OracleMetamorphic {
+			if observation.IsOpen() && rule.Oracle != models.OracleMetamorphic {
 				open[name] = rule
 			}
 		}

@@ -190,3 +190,18 @@ func typeOf(kind models.Kind) *cel.Type {
 		return cel.StringType
 	}
 }
+
+// BuiltInKind is the kind of value that a finder may say it saw in a built-in variable.
+func BuiltInKind(name string) (kind models.Kind, known bool) {
+	at := slices.IndexFunc(builtIns, func(variable builtIn) bool { return variable.name == name })
+	switch {
+	case at < 0:
+		return "", false
+	case builtIns[at].celType == cel.StringType:
+		return models.KindText, true
+	case builtIns[at].celType == cel.DoubleType:
+		return models.KindNumber, true
+	default:
+		return models.KindTexts, true
+	}
+}

@@ -1,4 +1,4 @@
-// Package convert brings Chrome Recorder flows in as bundles, and writes findings out as Playwright tests.
+// Package convert brings recordings of Chrome's Recorder and of Playwright in as bundles, and writes findings out as Playwright tests.
 package convert
 
 import (

@@ -3,8 +3,11 @@ package convert
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
+	"referee/models"
+	"referee/referee/internal/playwright/syntax"
 	"referee/referee/selector"
 )
 
@@ -23,6 +26,9 @@ const onlyVisible = ".filter({ visible: true })"
 func (w *testWriter) locator(text string, how finding) string {
 	parts, err := selector.ParseWith(text, w.Project.TestID)
 	w.fail(err)
+	if len(parts) > 0 && parts[0].Playwright {
+		return w.asItCame(text, how)
+	}
 	code := "page"
 	var outer selector.Part
 	for _, part := range parts {
@@ -41,6 +47,51 @@ func (w *testWriter) locator(text string, how finding) string {
 		code += onlyVisible
 	}
 	return code
+}
+
+// asItCame gives back a selector that Playwright reads as Referee does.
+func (w *testWriter) asItCame(text string, how finding) string {
+	code := "page.locator(" + w.literal(text) + ")"
+	if selector.IsLocator(text) {
+		chain, err := syntax.ParseExpression(text)
+		w.fail(err)
+		code = onPage(chain).Code(w.literal)
+	}
+	if how.visibleOnly {
+		return code + onlyVisible
+	}
+	return code
+}
+
+// onPage puts "page." before a locator and those inside it, where it is left out.
+func onPage(v syntax.Value) syntax.Value {
+	if v.Kind == syntax.Chain && v.Links[0].Called {
+		v.Links = slices.Insert(v.Links, 0, syntax.Link{Name: "page"})
+	}
+	for i := range v.Items {
+		v.Items[i] = onPage(v.Items[i])
+	}
+	for _, link := range v.Links {
+		for i := range link.Args {
+			link.Args[i] = onPage(link.Args[i])
+		}
+	}
+	return v
+}
+
+// expectation writes an expect, without its await.
+func (w *testWriter) expectation(expected models.Observation) string {
+	subject := "page"
+	if expected.Selector != "" {
+		subject = w.locator(expected.Selector, finding{mayBeAbsent: true})
+	}
+	matcher, err := syntax.ParseExpression(expected.Matcher)
+	w.fail(err)
+	expect := "expect"
+	if expected.TimeoutMS > 0 {
+		expect = fmt.Sprintf("expect.configure({ timeout: %d })", expected.TimeoutMS)
+	}
+	return expect + "(" + subject + ")." + matcher.Code(w.literal)
 }
 
 // enter leads into a frame. Where the selector does not say whether its element is one, the test looks.

@@ -54,7 +54,9 @@ func (w *testWriter) beforeReading(names ...string) string {
 	}
 	var aims []string
 	for _, name := range names {
-		aims = append(aims, w.locator(w.check.Observe[name].Selector, finding{mayBeAbsent: true}))
+		if selector := w.check.Observe[name].Selector; selector != "" {
+			aims = append(aims, w.locator(selector, finding{mayBeAbsent: true}))
+		}
 	}
 	return "await visit.settled();\nawait putOverlaysAway(visit, overlays, page, [" + arguments(aims...) + "]);\n"
 }
@@ -62,6 +64,24 @@ func (w *testWriter) beforeReading(names ...string) string {
 // unread names the observations that no step reads.
 func (w *testWriter) unread() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(w.check.Observe)), func(name string) bool { return w.readAt(name) < len(w.check.Bundle.Steps) })
+}
+
+// ending judges the page. A condition that is only expects is given back as those.
+func (w *testWriter) ending() string {
+	unread, rule := w.unread(), w.check.Rule
+	slices.SortStableFunc(unread, func(a, b string) int { return len(a) - len(b) })
+	isOther := func(name string) bool { return w.check.Observe[name].As != models.AsExpect }
+	if rule.Condition != models.ExpectsHold(unread...) || rule.Match != "" || rule.Given != "" || slices.ContainsFunc(unread, isOther) {
+		return w.beforeReading(unread...) + w.health() + "await expect(async () => {\n" + js.Indent(w.conclusion()) + "}).toPass({ timeout: 5000 });\n"
+	}
+	code := w.health()
+	if len(w.Project.Overlays) > 0 {
+		code = w.beforeReading(unread...) + code
+	}
+	for _, name := range unread {
+		code += "await " + w.expectation(w.check.Observe[name]) + ";\n"
+	}
+	return code
 }
 
 // conclusion reads what no step has read, makes sure that the rule applies, and holds the page to it.
@@ -151,6 +171,9 @@ func (w *testWriter) readsBuiltIn(name string) bool {
 
 func (w *testWriter) observe(name string) string {
 	observation := w.check.Observe[name]
+	if observation.As == models.AsExpect {
+		return fmt.Sprintf("seen.%s = await %s.then(() => %s, error => error.message);\n", name, w.expectation(observation), js.String(models.AsExpected))
+	}
 	var attribute string
 	if observation.Attribute != "" {
 		attribute = js.String(observation.Attribute)
@@ -167,6 +190,7 @@ func (w *testWriter) observe(name string) string {
 		value = "readAs(" + arguments(js.String(string(observation.As)), what) + ")"
 	case models.AsAppeared:
 		value = "hasAppeared(" + arguments("visit", js.String(name), what) + ")"
+	case models.AsExpect:
 	case models.AsDates:
 		w.fail(fmt.Errorf("the observation %s reads dates, which has no translation; read texts, or an attribute such as datetime", name))
 	}

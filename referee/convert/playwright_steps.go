@@ -40,6 +40,8 @@ func (w *testWriter) statement(step models.Step, given texts) string {
 	switch step.Action {
 	case models.ActionObserve:
 		return w.beforeReading(step.Name) + w.observe(step.Name)
+	case models.ActionExpect:
+		return "await " + w.expectation(step.Expectation()) + ";\n"
 	case models.ActionDialog:
 		answer := []string{fmt.Sprintf("accept: %t", step.Accept)}
 		if step.Value != "" {
@@ -115,7 +117,9 @@ func (w *testWriter) action(step models.Step, given texts) string {
 		return "uploadFiles(" + arguments(target, files(step.Files)) + ")"
 	case models.ActionWaitFor:
 		return target + ".first().waitFor({ state: " + js.String(string(cmp.Or(step.State, models.ElementVisible))) + " })"
-	case models.ActionObserve, models.ActionDialog, models.ActionTab, models.ActionAccount:
+	case models.ActionWait:
+		return fmt.Sprintf("page.waitForTimeout(%d)", step.DurationMS)
+	case models.ActionObserve, models.ActionExpect, models.ActionDialog, models.ActionTab, models.ActionAccount:
 		// These are statements.
 	}
 	w.fail(fmt.Errorf("the action %s has no translation", step.Action))
@@ -125,7 +129,7 @@ func (w *testWriter) action(step models.Step, given texts) string {
 // allowedAnswers says which errors a goto may answer with, because the check is about them.
 func (w *testWriter) allowedAnswers() []string {
 	var allowed []string
-	ownCondition, aboutStatus := w.check.Rule.Oracle == models.OracleAgent, w.readsBuiltIn("status") && !w.check.Rule.IsBuiltInUniversal()
+	ownCondition, aboutStatus := w.check.Rule.TakesAnyCondition(), w.readsBuiltIn("status") && !w.check.Rule.IsBuiltInUniversal()
 	if aboutStatus {
 		allowed = append(allowed, "refusals: true")
 	}

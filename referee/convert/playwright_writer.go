@@ -38,8 +38,7 @@ func (w *testWriter) test(title string) string {
 	options := w.options()
 	body := w.prepare()
 	others := w.otherAccounts()
-	finding := w.steps() + "\n" + w.beforeReading(w.unread()...) + w.health() +
-		"await expect(async () => {\n" + js.Indent(w.conclusion()) + "}).toPass({ timeout: 5000 });\n"
+	finding := w.steps() + "\n" + w.ending()
 	if cleanup := w.cleanup(); cleanup != "" {
 		finding = "try {\n" + js.Indent(finding) + "} finally {\n" + js.Indent(cleanup) + "}\n"
 	}
@@ -71,6 +70,7 @@ func (w *testWriter) options() string {
 	set(true, "timezoneId: %s", js.String(setup.Timezone))
 	set(true, "colorScheme: %s", js.String(setup.ColorScheme))
 	set(true, "actionTimeout: %d", w.longestTimeout().Milliseconds())
+	set(w.Project.TestID != "", "testIdAttribute: %s", js.String(w.Project.TestID))
 	set(w.Project.TLS != models.TLS{}, "ignoreHTTPSErrors: true")
 	if w.Project.Proxy.URL != "" {
 		set(true, "proxy: %s", w.proxy())

@@ -39,6 +39,10 @@ func (s Subject) bugIn(attempt models.Attempt) []models.Fingerprint {
 	if values := s.values(attempt); values != "" || evidence != "" {
 		prints = append(prints, fingerprint("bug by sight", string(s.Question()), page, evidence, values))
 	}
+	// Tests that expect different things fail of one bug if their last steps set off the same errors.
+	if s.Check.Rule.Suite() != "" && evidence != "" {
+		prints = append(prints, fingerprint("bug by cause", evidence))
+	}
 	return prints
 }
 

@@ -38,7 +38,7 @@ func (s Subject) claimed() []string {
 		return nil // Each finder had values of its own, so no two saw the same thing.
 	}
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.Check.Bundle.Observed)), func(name string) bool {
-		return s.Check.Observe[name].Selector == ""
+		return s.Check.Observe[name].IsOpen()
 	})
 }
 

@@ -28,6 +28,9 @@ func (s Subject) Question() models.Fingerprint {
 	if rule.Oracle == models.OracleAgent {
 		rule.ID = "" // It only names the source.
 	}
+	if rule.Suite() != "" {
+		rule.ID = models.SuiteRule("").ID
+	}
 	return fingerprint("question", rule.ID, s.spelledOut(rule.Condition), s.spelledOut(rule.Given))
 }
 
@@ -63,7 +66,7 @@ func (s Subject) observable(name string) string {
 			early = turn
 		}
 	}
-	return fmt.Sprintf("(%q %s %q %d)", strings.TrimSpace(observation.Selector), observation.As, observation.Attribute, early)
+	return fmt.Sprintf("(%q %s %q %d)", strings.TrimSpace(observation.Selector), observation.As, observation.Attribute+observation.Matcher, early)
 }
 
 func (s Subject) exactWay() string {

@@ -22,6 +22,7 @@ func (t *trial) job() replay.Job {
 		AllowClientErrors: t.rule.allowsClientErrors(),
 		WatchImages:       t.rule.reads(string(models.SignalBrokenImage)),
 		KeepBodies:        t.rule.readsBodies(),
+		OnlyLastErrors:    t.rule.looksForCause(),
 		Film:              t.opts.Keep != nil,
 	}
 }
@@ -78,5 +79,5 @@ func (t *trial) replayUnlessPaused(ctx context.Context, job replay.Job) (replay.
 // allowsClientErrors reports whether a goto may answer 4xx. Anyone can make up an address that does not exist, so a
 // broken link has to be followed from a page.
 func (r compiledRule) allowsClientErrors() bool {
-	return r.Oracle == models.OracleAgent || r.condition.Reads("status") && !r.IsBuiltInUniversal()
+	return r.TakesAnyCondition() || r.condition.Reads("status") && !r.IsBuiltInUniversal()
 }

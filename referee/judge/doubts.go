@@ -1,11 +1,9 @@
 package judge
 
 import (
-	"maps"
 	"slices"
 
 	"referee/models"
-	"referee/referee/gate"
 	"referee/referee/internal/arrival"
 )
 
@@ -38,41 +36,6 @@ func (c Case) thirdPartyEvidence(run models.Run) []models.Signal {
 func isOwn(signal models.Signal) bool { return !signal.ThirdParty }
 
 func isTheirs(signal models.Signal) bool { return signal.ThirdParty }
-
-// difference is a value that the finder reported, with what a replay saw in its place.
-type difference struct {
-	name          string
-	claimed, seen models.Value
-}
-
-// differences compares the finder's values with the attempts that reproduced. It returns nothing if any of them
-// agrees with the finder, and otherwise the differences from the first.
-func (c Case) differences(run models.Run) []difference {
-	var first []difference
-	for _, attempt := range run.Attempts {
-		if attempt.Result != models.ResultReproduced {
-			continue
-		}
-		found := compare(c.Check.Bundle.Observed, attempt.Comparable().Observed)
-		if len(found) == 0 {
-			return nil
-		}
-		if first == nil {
-			first = found
-		}
-	}
-	return first
-}
-
-func compare(claims, observed models.Values) []difference {
-	var found []difference
-	for _, name := range slices.Sorted(maps.Keys(claims)) {
-		if seen, read := observed[name]; read && !gate.SameValue(claims[name], seen) {
-			found = append(found, difference{name, claims[name], seen})
-		}
-	}
-	return found
-}
 
 // failedAtGateway reports whether an attempt that reproduced met a page that answered 502 to 504. That is as likely a
 // restart as a bug, so a person has to look.

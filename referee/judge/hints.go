@@ -18,7 +18,23 @@ func (c Case) hints(run models.Run) []models.Hint {
 	if firstTimeOnly(run) {
 		hints = append(hints, models.HintFirstTimeOnly)
 	}
+	if c.neverMatched(run) {
+		hints = append(hints, models.HintNeverMatched)
+	}
 	return hints
+}
+
+// neverMatched reports whether an expect failed for want of a match, and had none in any attempt.
+func (c Case) neverMatched(run models.Run) bool {
+	if run.Count(models.ResultReproduced) == 0 {
+		return false
+	}
+	return slices.ContainsFunc(c.Check.FailedExpects(run.Attempts[run.Shown()].Observed), func(name string) bool {
+		return !slices.ContainsFunc(run.Attempts, func(attempt models.Attempt) bool {
+			seen, read := attempt.Observed[name]
+			return read && seen.Text != models.NoMatch
+		})
+	})
 }
 
 // mayBeUsedValue reports whether the failures could come of a text that the site had been sent before: by the finder, or
@@ -103,6 +119,9 @@ func (c Case) hintsTold(v models.Verdict) []string {
 	}
 	if slices.Contains(v.Hints, models.HintFirstTimeOnly) {
 		told = append(told, "The attempt that was first to do its last step differs from all the others", models.HintFirstTimeOnly.Advice())
+	}
+	if slices.Contains(v.Hints, models.HintNeverMatched) {
+		told = append(told, "What was expected never matched any element", models.HintNeverMatched.Advice())
 	}
 	return told
 }

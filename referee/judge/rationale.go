@@ -52,7 +52,7 @@ func notReplayed(c Case) string {
 
 func expectation(c Case, v models.Verdict) string {
 	expected := "I checked " + code(v.Condition)
-	if rule := c.Check.Rule; rule.Oracle != models.OracleAgent && rule.Title != "" {
+	if rule := c.Check.Rule; !rule.TakesAnyCondition() && rule.Title != "" {
 		expected = "I checked the rule “" + rule.Title + "”"
 	}
 	if v.K == 0 {

@@ -42,6 +42,11 @@ func (r compiledRule) readsBodies() bool {
 	return r.condition.ReadsBodies() || (r.given != nil && r.given.ReadsBodies())
 }
 
+// looksForCause reports whether errors are kept as evidence although the rule does not read them.
+func (r compiledRule) looksForCause() bool {
+	return r.Suite() != "" && !r.reads(string(models.SignalJSError)) && !r.reads(string(models.SignalServerError)) && !r.reads(string(models.SignalConsoleError))
+}
+
 // ruling blocks a page that the rule is not about, so that steps cannot fail a rule on purpose.
 func (r compiledRule) ruling(page models.PageState) replay.Ruling {
 	if message := r.outsideMatch(page.URL); message != "" {
@@ -66,6 +71,9 @@ func (r compiledRule) ruling(page models.PageState) replay.Ruling {
 		return replay.Ruling{Result: models.ResultHeld}
 	default:
 		_, offending := r.condition.Explain(page)
+		if failed := (models.Check{Observe: r.own}).FailedExpects(page.Observed); len(failed) > 0 {
+			offending = firstOfEach(failed)
+		}
 		return replay.Ruling{Result: models.ResultReproduced, Offending: offending}
 	}
 }
@@ -84,7 +92,10 @@ func (r compiledRule) outsideMatch(address string) string {
 
 // relevant drops from an attempt what the rule does not read. The timeline keeps all of it.
 func (r compiledRule) relevant(attempt models.Attempt) models.Attempt {
-	attempt.Signals = slices.DeleteFunc(attempt.Signals, func(signal models.Signal) bool { return !r.reads(string(signal.Kind)) })
+	attempt.Signals = slices.DeleteFunc(attempt.Signals, func(signal models.Signal) bool {
+		isCause := r.looksForCause() && isOwn(signal) && (signal.Kind == models.SignalJSError || signal.Kind == models.SignalServerError)
+		return !isCause && !r.reads(string(signal.Kind))
+	})
 	if !r.reads("requests") {
 		attempt.Requests = nil
 	}

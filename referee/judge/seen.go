@@ -3,6 +3,7 @@ package judge
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"referee/models"
 	"referee/referee/condition"
@@ -16,23 +17,45 @@ func (c Case) seen(run models.Run) (string, map[string][]int) {
 	}
 	attempt := run.Attempts[shown]
 	if attempt.Result == models.ResultHeld {
-		return valuesOf(attempt), nil
+		return c.valuesOf(attempt), nil
 	}
 	if attempt.Result != models.ResultReproduced {
 		return "", nil
 	}
+	if failed := c.Check.FailedExpects(attempt.Observed); len(failed) > 0 {
+		return c.expectsSeen(failed, attempt)
+	}
 	// The condition compiled at intake. A stored one that no longer does still has its verdict and its values.
 	compiled, err := condition.Compile(c.Check.Rule.Condition, c.Check.Variables())
 	if err != nil {
-		return valuesOf(attempt), nil
+		return c.valuesOf(attempt), nil
 	}
 	return compiled.Explain(storedState(attempt, c.Check.Rule.IsBuiltInUniversal()))
 }
 
-func valuesOf(attempt models.Attempt) string {
+func (c Case) expectsSeen(failed []string, attempt models.Attempt) (string, map[string][]int) {
+	var seen []string
+	for _, name := range failed {
+		seen = append(seen, c.Check.Observe[name].Subject()+" "+attempt.Observed[name].Text)
+	}
+	return strings.Join(seen, "; "), firstOfEach(failed)
+}
+
+// firstOfEach blames the match of each of some observations.
+func firstOfEach(names []string) map[string][]int {
+	offending := map[string][]int{}
+	for _, name := range names {
+		offending[name] = []int{0}
+	}
+	return offending
+}
+
+func (c Case) valuesOf(attempt models.Attempt) string {
 	var values []string
 	for _, name := range slices.Sorted(maps.Keys(attempt.Observed)) {
-		values = append(values, name+" is "+attempt.Observed[name].String())
+		if c.Check.Observe[name].As != models.AsExpect {
+			values = append(values, name+" is "+attempt.Observed[name].String())
+		}
 	}
 	return some(values)
 }

@@ -33,7 +33,7 @@ func Verdict(c Case, run models.Run) models.Verdict {
 		Outcome:    score.Outcome(run),
 		Thresholds: facts.Thresholds,
 		Surface:    c.surface(run).Name,
-		Condition:  c.Check.Rule.Condition,
+		Condition:  c.Check.Claim(),
 		Run:        run,
 	}
 	v.K, v.N = run.Tally()

@@ -18,6 +18,9 @@ func ruleName(rule models.Rule) string {
 	if rule.Oracle == models.OracleAgent {
 		return "The condition that " + strings.TrimPrefix(rule.ID, "agent:") + " wrote"
 	}
+	if rule.Suite() != "" {
+		return "A test of the suite " + rule.Suite()
+	}
 	return fmt.Sprintf("The %s rule %s", rule.Oracle, rule.ID)
 }
 

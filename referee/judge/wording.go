@@ -34,6 +34,7 @@ func deed(step models.Step) string {
 		"{url}", clip(step.URL), "{method}", step.HTTPMethod(), "{selector}", code(step.Selector), "{to}", code(step.To),
 		"{value}", strconv.Quote(clip(step.Value)), "{key}", step.Key, "{name}", code(step.Name), "{files}", count(len(step.Files), "file"),
 		"{width}", strconv.Itoa(step.Width), "{height}", strconv.Itoa(step.Height), "{index}", strconv.Itoa(step.Index),
+		"{expect}", code(step.String()), "{duration}", strconv.Itoa(step.DurationMS),
 	).Replace(told(step))
 }
 

@@ -1,6 +1,9 @@
 package replay
 
-import "referee/models"
+import (
+	"referee/models"
+	"referee/referee/internal/playwright/matcher"
+)
 
 // arguments has the arguments of all the commands in js/commands.js.
 type arguments struct {
@@ -20,6 +23,7 @@ type arguments struct {
 	As           models.Reading        `json:"as,omitempty"`
 	Matches      models.Matches        `json:"matches,omitempty"`
 	Attribute    string                `json:"attribute,omitempty"`
+	Matcher      *matcher.Matcher      `json:"matcher,omitempty"`
 	Files        []uploadedFile        `json:"files,omitempty"`
 	Failed       []string              `json:"failed,omitempty"`
 	Offending    map[string][]int      `json:"offending,omitempty"`

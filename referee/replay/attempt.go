@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -43,6 +44,10 @@ type attempt struct {
 	lastClicked place
 	// maySkip is set until an optional step has looked for its element.
 	maySkip bool
+	// expectsMet counts the next steps that are expects, and have held before the page settled.
+	expectsMet int
+	// earlierSignals counts those of the journal that the job leaves out.
+	earlierSignals int
 	// clearing is set while an overlay is being put away.
 	clearing   bool
 	dismissals int
@@ -142,10 +147,22 @@ func (a *attempt) recordStep(ctx context.Context, i int) error {
 	a.watch.noteStep(i + 1)
 	a.steps = append(a.steps, models.TimedStep{Title: step.String(), StartMS: a.watch.elapsedMS()})
 	a.beginStepTrail(step, last)
+	if a.job.OnlyLastErrors && step.Action.Spec().Effect <= models.EffectLoad {
+		a.earlierSignals = math.MaxInt
+		// The first page has nothing before it to tell its usual errors by.
+		if a.visitor.browsing {
+			a.earlierSignals = locked(a.watch, func() int { return len(a.watch.journal.signals) })
+		}
+	}
 	if step.Action.Spec().Effect != models.EffectNone {
 		a.watchStep(ctx, i)
 	}
-	err := a.doStep(ctx, steps, i)
+	err := a.withNearMatches(ctx, a.doStep(ctx, steps, i))
+	if step.Action == models.ActionWait {
+		// What follows it is about the page after that time, and not about what came and went meanwhile.
+		a.watchStep(ctx, i)
+		a.watch.update(func() { a.watch.glimpses.gone = nil })
+	}
 	timed := &a.steps[i]
 	if errors.Is(err, errSkipped) {
 		a.skipped, timed.Title, err = append(a.skipped, i+1), timed.Title+": skipped", nil

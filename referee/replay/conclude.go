@@ -39,9 +39,17 @@ type look struct {
 
 func (l look) holds() bool { return l.obstacle == nil && l.ruling.Result == models.ResultHeld }
 
-func (l look) sameAs(other look) bool {
+// sameAs lets an expect fail in another way each time, as that of a clock does.
+func (l look) sameAs(other look, check models.Check) bool {
+	steady := func(seen look) models.Values {
+		values := maps.Clone(seen.state.Observed)
+		for _, name := range check.FailedExpects(values) {
+			delete(values, name)
+		}
+		return values
+	}
 	return l.ruling.Result == other.ruling.Result && (l.obstacle == nil) == (other.obstacle == nil) &&
-		maps.EqualFunc(l.state.Observed, other.state.Observed, models.Value.Equal)
+		maps.EqualFunc(steady(l), steady(other), models.Value.Equal)
 }
 
 // conclude judges the settled page. Settling leaves clocks, polls and streams running, so where there are any it
@@ -49,12 +57,13 @@ func (l look) sameAs(other look) bool {
 func (a *attempt) conclude(ctx context.Context) (look, error) {
 	var last look
 	var sameSince time.Time
+	settled, patience := time.Now(), time.Duration(0)
 	for {
 		next, err := a.lookAtPage(ctx)
 		if err != nil && !errors.Is(err, errStale) {
 			return last, err
 		}
-		if stale := err != nil; stale || sameSince.IsZero() || !next.sameAs(last) {
+		if stale := err != nil; stale || sameSince.IsZero() || !next.sameAs(last, a.job.Check) {
 			if (stale || !sameSince.IsZero()) && time.Now().After(a.calm.limit) {
 				return last, blocked(models.CauseUnsettled, "the page never settled: after %s what is observed was still changing", seconds(settleLimit))
 			}
@@ -62,7 +71,11 @@ func (a *attempt) conclude(ctx context.Context) (look, error) {
 		}
 		wait := lookInterval
 		if err == nil {
-			last, wait = next, a.timeToWatch(next, sameSince)
+			last, wait = next, max(a.timeToWatch(next, sameSince), time.Until(settled.Add(a.patienceFor(next))))
+			// Trying an expect again does not count against the page's time to settle.
+			if more := a.patienceFor(next) - patience; more > 0 {
+				patience, a.calm.limit = patience+more, a.calm.limit.Add(more)
+			}
 		}
 		if wait <= 0 {
 			return last, a.doubtOf(last)

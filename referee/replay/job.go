@@ -22,6 +22,8 @@ type Job struct {
 	AllowClientErrors bool
 	// Reads reports whether the rule uses a built-in name of conditions. What it does not read may be left out.
 	Reads func(name string) bool
+	// OnlyLastErrors keeps only the errors that were new in the last step that acts. One that every page has is no cause.
+	OnlyLastErrors bool
 	// KeepBodies keeps the bodies of first-party answers.
 	KeepBodies bool
 	// Earlier is an attempt that saw the bug. With it, an attempt that holds is blocked unless it got to the same place.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -42,24 +43,100 @@ const causeInvalid models.Cause = "invalid"
 
 // runOn does a command on the match of a selector, following it through iframes, and says where the match is.
 func runOn[Value any](ctx context.Context, a *attempt, text, command string, args arguments) (Value, place, error) {
-	parts, err := selector.ParseWith(text, a.job.Project.TestID)
+	parts, err := a.partsOf(ctx, text)
 	if err != nil {
 		var none Value
-		return none, nil, blocked(models.CauseUnusable, "%v", err)
+		return none, nil, err
 	}
+	reply, at, err := follow[Value](ctx, a, text, command, parts, args)
+	a.found[text] = cmp.Or(reply.Found, a.found[text])
+	return reply.Value, at, err
+}
+
+// partsOf has no parts for an expect of the page, which has no selector.
+func (a *attempt) partsOf(ctx context.Context, text string) (selector.Selector, error) {
+	if text == "" {
+		return nil, nil
+	}
+	parts, err := selector.ParseWith(text, a.job.Project.TestID)
+	if err != nil {
+		return nil, blocked(models.CauseUnusable, "%v", err)
+	}
+	parts, inAnyFrame := parts.InAnyFrame()
+	if !inAnyFrame {
+		return parts, nil
+	}
+	ways, err := a.waysThroughFrames(ctx, text, nil, parts)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(ways) > 1:
+		several := blocked(models.CauseAmbiguous, "%s has matches in %d frames; name the frame", text, len(ways))
+		several.selector, several.passing = text, true
+		return nil, several
+	case len(ways) == 1:
+		return ways[0], nil
+	default:
+		return parts, nil
+	}
+}
+
+// waysThroughFrames returns a whole selector for each frame, at or below the one that way leads into, in which rest matches.
+func (a *attempt) waysThroughFrames(ctx context.Context, text string, way, rest selector.Selector) (ways []selector.Selector, err error) {
+	matches, _, err := follow[int](ctx, a, text, "count", slices.Concat(way, rest), arguments{})
+	if err != nil {
+		return nil, err
+	}
+	if matches.Value > 0 {
+		ways = append(ways, slices.Concat(way, rest))
+	}
+	frames, _, err := follow[int](ctx, a, text, "count", slices.Concat(way, selector.IntoFrame(0)[:1]), arguments{})
+	if err != nil {
+		return nil, err
+	}
+	for i := range frames.Value {
+		inner, err := a.waysThroughFrames(ctx, text, slices.Concat(way, selector.IntoFrame(i)), rest)
+		// A frame that has no document has no match.
+		if err != nil && !errors.Is(err, errStale) {
+			return nil, err
+		}
+		ways = append(ways, inner...)
+	}
+	return ways, nil
+}
+
+func follow[Value any](ctx context.Context, a *attempt, text, command string, parts selector.Selector, args arguments) (commandReply[Value], place, error) {
 	at := place{a.watch.tab().top()}
 	for {
 		reply, err := call[Value](ctx, a, at.frame(), text, command, parts, args)
 		if err != nil || reply.Rest == 0 {
-			a.found[text] = cmp.Or(reply.Found, a.found[text])
-			return reply.Value, at, err
+			return reply, at, err
 		}
 		inner, err := a.enteredFrame(ctx, at.frame())
 		if err != nil {
-			return reply.Value, at, err
+			return reply, at, err
 		}
 		at, parts = append(slices.Clip(at), inner), parts[reply.Rest:]
 	}
+}
+
+// withNearMatches adds to a step that found nothing what it may have meant.
+func (a *attempt) withNearMatches(ctx context.Context, err error) error {
+	stopped, known := stopOf(err)
+	if !known || stopped.cause != models.CauseMissing || stopped.selector == "" {
+		return err
+	}
+	// The step has its answer whatever becomes of this.
+	parts, _ := a.partsOf(ctx, stopped.selector)
+	near, at, _ := follow[[]string](ctx, a, stopped.selector, "nearMatches", parts, arguments{Attribute: cmp.Or(a.job.Project.TestID, models.DefaultTestID)})
+	switch {
+	case len(near.Value) == 0:
+	case len(at) > 1:
+		stopped.message += "; near matches in that frame: " + strings.Join(near.Value, ", ")
+	default:
+		stopped.message += "; near matches: " + strings.Join(near.Value, ", ")
+	}
+	return err
 }
 
 // runIn does a command that needs no selector. Its obstacles are told of `subject`.

@@ -65,7 +65,10 @@ func (a *attempt) read(ctx context.Context, name string) (reading, error) {
 func (a *attempt) observeWhole(ctx context.Context, name string, observation models.Observation) (observedItems, place, error) {
 	// What fades in may hold more that does.
 	const mostRounds = 4
-	how := howToRead(name, observation)
+	how, err := howToRead(name, observation, a.job.Project)
+	if err != nil {
+		return observedItems{}, nil, err
+	}
 	scroll := how
 	scroll.Again = true
 	for range mostRounds {
@@ -96,8 +99,9 @@ func unreadable(observation models.Observation, format string, args ...any) erro
 }
 
 // howToRead gives the arguments of the page script's observe.
-func howToRead(name string, observation models.Observation) arguments {
-	return arguments{Name: name, As: observation.As, Matches: observation.As.Spec().Matches, Attribute: observation.Attribute}
+func howToRead(name string, observation models.Observation, project models.Project) (arguments, error) {
+	matcher, err := matcherOf(observation, project)
+	return arguments{Name: name, As: observation.As, Matches: observation.As.Spec().Matches, Attribute: observation.Attribute, Matcher: matcher}, err
 }
 
 // valueOf makes a value of the page script's answer.
@@ -127,11 +131,11 @@ type unreadableText struct {
 	reason error
 }
 
-// value has a case for each row of READINGS in js/readings.js.
+// value has a case for each row of READINGS in js/readings.js, and for js/matchers.js.
 func (found observedItems) value(as models.Reading, locale string) (models.Value, *unreadableText) {
 	//exhaustive:enforce
 	switch as {
-	case models.AsText, models.AsValue:
+	case models.AsText, models.AsValue, models.AsExpect:
 		return models.Text(found.Items[0].Text), nil
 	case models.AsTexts:
 		return models.Texts(found.texts()...), nil

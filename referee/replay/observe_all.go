@@ -54,13 +54,16 @@ func (a *attempt) readWhole(ctx context.Context, name string) (reading, error) {
 	if a.job.Check.Observe[name].As == models.AsAppeared {
 		read.value, err = a.everVisible(name, read)
 	}
+	if a.job.Check.Observe[name].As == models.AsExpect && read.value.Text != models.AsExpected && a.metMeanwhile(name) {
+		read.value = models.Text(models.AsExpected)
+	}
 	return read, err
 }
 
 // unreadSelectors lists those of the observations that no step has read.
 func (a *attempt) unreadSelectors() (selectors []string) {
 	for name, observation := range a.job.Check.Observe {
-		if _, done := a.early[name]; !done {
+		if _, done := a.early[name]; !done && observation.Selector != "" {
 			selectors = append(selectors, observation.Selector)
 		}
 	}

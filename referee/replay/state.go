@@ -28,7 +28,7 @@ func (a *attempt) pageState(values models.Values, title string, brokenImages []s
 	state.Signals = append(slices.DeleteFunc(state.Signals, func(signal models.Signal) bool { return ignores(ignored, signal) }), failed...)
 	a.watch.inspect(func() {
 		journal := &a.watch.journal
-		for _, heard := range journal.signals {
+		for _, heard := range journal.signals[min(a.earlierSignals, len(journal.signals)):] {
 			state.Signals = append(state.Signals, heard.Signal)
 		}
 		state.Dialogs, state.Notices, state.Downloads = slices.Clone(journal.dialogs), slices.Clone(journal.notices), journal.finishedDownloads()

@@ -33,6 +33,9 @@ func (a *attempt) doStep(ctx context.Context, steps []models.Step, i int) error 
 	if err != nil && !errors.Is(err, errStale) {
 		return err
 	}
+	if !a.clearing {
+		a.meetExpectsEarly(ctx, steps[i+1:])
+	}
 	if err := a.settleAfterAction(ctx); err != nil {
 		return err
 	}
@@ -83,6 +86,10 @@ func (a *attempt) act(ctx context.Context, step models.Step, beforeSelect bool) 
 		return a.becomeVisitor(ctx, step.Name)
 	case models.ActionObserve:
 		return a.observeEarly(ctx, step)
+	case models.ActionExpect:
+		return a.expect(ctx, step)
+	case models.ActionWait:
+		return pause(ctx, time.Duration(step.DurationMS)*time.Millisecond)
 	case models.ActionDialog:
 		a.watch.update(func() {
 			a.watch.answer = &proto.PageHandleJavaScriptDialog{Accept: step.Accept, PromptText: step.Value}

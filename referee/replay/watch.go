@@ -44,8 +44,11 @@ func watchScript(job Job) string {
 	var observations []watched
 	for name, observation := range job.Check.Observe {
 		// A selector that cannot be read blocks the attempt when its turn comes.
-		if parts, err := selector.ParseWith(observation.Selector, job.Project.TestID); err == nil && !job.Survey {
-			observations = append(observations, watched{name, parts, howToRead(name, observation)})
+		parts, unparsed := selector.ParseWith(observation.Selector, job.Project.TestID)
+		how, unread := howToRead(name, observation, job.Project)
+		if unparsed == nil && unread == nil && !job.Survey {
+			parts, _ = parts.InAnyFrame()
+			observations = append(observations, watched{name, parts, how})
 		}
 	}
 	return fmt.Sprintf(";referee.watchDocument({notices: %t, observations: %s})", job.reads("notices"), mustJSON(observations))
@@ -82,7 +85,8 @@ func (a *attempt) watchStep(ctx context.Context, i int) {
 		a.watch.update(func() { a.watch.glimpses.gone = nil })
 	}
 	for name, observation := range a.job.Check.Observe {
-		if observation.As != models.AsAppeared {
+		how, err := howToRead(name, observation, a.job.Project)
+		if err != nil || observation.As != models.AsAppeared && (how.Matcher == nil || !how.Matcher.MayShowBriefly) {
 			continue
 		}
 		a.browser.Flush()
@@ -92,7 +96,7 @@ func (a *attempt) watchStep(ctx context.Context, i int) {
 			continue
 		}
 		_, _ = runIn[struct{}](ctx, a, top, "the page", "watchAnew", arguments{})
-		if _, at, err := runOn[struct{}](ctx, a, observation.Selector, "watchInFrame", howToRead(name, observation)); err == nil {
+		if _, at, err := runOn[struct{}](ctx, a, observation.Selector, "watchInFrame", how); err == nil {
 			a.watchedIn[name] = a.watch.worldOf(at.frame())
 		}
 	}
@@ -117,7 +121,7 @@ func (a *attempt) everVisible(name string, now reading) (models.Value, error) {
 func (a *attempt) restsOnGoneNotice(last look) error {
 	gone := slices.DeleteFunc(locked(a.watch, func() []goneNotice { return slices.Clone(a.watch.glimpses.gone) }), func(notice goneNotice) bool {
 		_, early := a.early[notice.name]
-		return early
+		return early || a.job.Check.Observe[notice.name].As == models.AsExpect
 	})
 	together := last.state
 	together.Observed = maps.Clone(together.Observed)

@@ -83,7 +83,7 @@ func bind(candidate models.Rule, supplied models.Observations, project models.Pr
 	}
 	for name, observation := range supplied {
 		own, reads := candidate.Observe[name]
-		if _, defined := project.Observe[name]; reads && own.Selector == "" && !defined {
+		if _, defined := project.Observe[name]; reads && own.IsOpen() && !defined {
 			b.Observe[name] = observation
 		}
 	}

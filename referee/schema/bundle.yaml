@@ -3,8 +3,9 @@
 Bundle:
   description: "A finding: how to get there, what to read, and what should hold. It reproduces when that is false."
   type: object
-  required: [title, steps]
-  oneOf: [{required: [rule]}, {required: [condition]}]
+  required: [title]
+  oneOf: [{required: [steps]}, {required: [script]}]
+  not: {required: [rule, condition]}
   properties:
     title: {type: string, minLength: 1, description: "What is wrong, in one line."}
     source: {type: string, maxLength: 200, description: "Who found it. The default is the token's name."}
@@ -16,6 +17,10 @@ Bundle:
       minItems: 1
       maxItems: 200
       items: {$ref: Step}
+    script:
+      description: "Lines of Playwright code, in place of steps. With no rule and no condition, the expects at the end are the condition."
+      type: string
+      examples: ["await page.goto('/cart');\nawait expect(page.getByTestId('total')).toHaveText('$12');"]
     cleanup:
       description: "Steps that undo the attempt's work after its reading. They never change its result."
       type: array
@@ -72,9 +77,11 @@ Setup:
     time: {description: "Sets the page's clock, which then runs on.", type: string, examples: ["2031-01-31T12:00:00Z"]}
 
 Selector:
-  description: 'As in Playwright: CSS, text=Buy, text="Buy", role=button[name="Save"], label=Email, testid=sort or xpath=//a, joined by " >> ", with nth=0.'
+  description: 'A Playwright locator such as getByRole("button", { name: "Save" }), or CSS, text=Buy, text="Buy", role=button[name="Save"], label=Email, testid=sort or xpath=//a, joined by " >> ", with nth=0.'
   type: string
   minLength: 1
+
+Matcher: {type: string, description: "What follows a Playwright expect.", examples: ["toHaveText('1')", not.toBeVisible()]}
 
 Value:
   anyOf:
@@ -89,15 +96,18 @@ Reading:
 
 Observation:
   type: object
-  required: [selector, as]
+  required: [as]
+  anyOf: [{required: [selector]}, {required: [matcher]}]
   properties:
+    matcher: {$ref: Matcher}
+    timeout_ms: {type: integer, minimum: 1, maximum: 120000}
     selector: {$ref: Selector}
     as: {$ref: Reading}
     attribute: {type: string, description: "Reads this attribute instead of the text."}
 
 # Its forms are made from the table of actions, out of the keys below.
 Step:
-  description: "One thing that a person does: a line whose value comes last and in quotes, or an object."
+  description: "One thing that a person does: a line of Playwright code, a line whose value comes last and in quotes, or an object."
   anyOf:
     - type: string
       examples: [goto /cart, click text=Buy, 'fill [name=q] "hose"', 'select [name=sort] "Lowest price"', press Enter]
@@ -106,6 +116,8 @@ StepKeys:
   properties:
     timeout_ms: {type: integer, minimum: 1, maximum: 120000}
     optional: {type: boolean}
+    matcher: {$ref: Matcher}
+    duration_ms: {type: integer, minimum: 0, maximum: 10000}
     url: {type: string, minLength: 1, description: "A path, or a URL on a first-party origin."}
     selector: {$ref: Selector}
     to: {$ref: Selector}

@@ -71,6 +71,7 @@ Project:
       type: object
       additionalProperties: {$ref: LeadsObservation, required: [selector]}
     rules: {type: array, items: {$ref: Rule}}
+    suites: {$ref: Texts, description: "The names of the tokens that send the team's own failed tests, whose conditions count as specified."}
     rules_off: {$ref: Texts, description: "The ids of the rules whose findings are rejected."}
     accounts: {type: object, additionalProperties: {$ref: Account}}
     scan: {$ref: ScanSettings}
@@ -153,6 +154,8 @@ LeadsObservation:
     selector: {type: string}
     as: {$ref: Reading}
     attribute: {type: string}
+    matcher: {$ref: Matcher}
+    timeout_ms: {type: integer, minimum: 1, maximum: 120000}
     early: {type: boolean, description: "Lets an observe step read it before the last step."}
 
 Rule:

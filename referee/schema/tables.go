@@ -23,7 +23,7 @@ func addSteps(step *jsonschema.Schema, keys map[string]*jsonschema.Schema) {
 		form.Properties["action"] = &jsonschema.Schema{Enum: []any{string(spec.Action)}}
 		step.AnyOf = append(step.AnyOf, form)
 	}
-	step.AnyOf[0].Pattern = `^\s*(` + strings.Join(actions, "|") + `)(\s|$)`
+	step.AnyOf[0].Pattern = `^\s*(` + strings.Join(actions, "|") + `)(\s|$)|\(`
 }
 
 func addReadings(reading *jsonschema.Schema) {

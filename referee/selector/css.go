@@ -136,6 +136,11 @@ func parsePseudo(token string, depth int) (Pseudo, error) {
 	case ":visible", ":scope":
 	case ":has-text", ":text":
 		pseudo.Text = &Pattern{Comparison: Contains, Text: collapse(text), IgnoreCase: true}
+	case ":text-matches":
+		end := quotedLength(argument)
+		source, _ := unquote(argument[:end])
+		flags, _ := unquote(strings.TrimLeft(argument[end:], ", "))
+		pseudo.Text = regexpPattern(source, flags, true)
 	case ":text-is":
 		pseudo.Text = &Pattern{Comparison: Equals, Text: collapse(text)}
 	case ":has", ":is", ":where", ":not":

@@ -23,6 +23,12 @@ type Pattern struct {
 	Comparison Comparison `json:"comparison"`
 	Text       string     `json:"text"`
 	IgnoreCase bool       `json:"ignoreCase,omitempty"`
+	// Flags are those of a regular expression in a locator, besides i.
+	Flags string `json:"flags,omitempty"`
+	// Raw matches the text with its white space as it is.
+	Raw bool `json:"raw,omitempty"`
+	// OwnText matches each of an element's own text nodes, and not its whole text.
+	OwnText bool `json:"ownText,omitempty"`
 }
 
 var regexpLiteral = regexp.MustCompile(`^/(.+)/([gimsuy]*)$`)

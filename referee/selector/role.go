@@ -14,6 +14,7 @@ type State struct {
 }
 
 var (
+	roleStates    = []string{"checked", "disabled", "expanded", "level", "pressed", "selected"}
 	roleName      = regexp.MustCompile(`^[a-zA-Z-]+`)
 	roleAttribute = regexp.MustCompile(`(?s)^\s*([a-z-]+)\s*(?:([*^$]?=)\s*(\S.*?))?\s*$`)
 	caseFlag      = regexp.MustCompile(`(?s)^(["'].*["'])\s*([isIS])$`)
@@ -40,7 +41,6 @@ func parseRole(source string, part *Part) error {
 }
 
 func parseRoleAttribute(source string, part *Part) error {
-	states := []string{"checked", "disabled", "expanded", "level", "pressed", "selected"}
 	match := roleAttribute.FindStringSubmatch(source)
 	if match == nil {
 		return fmt.Errorf(`cannot read [%s]: write, say, [name="Save"] or [checked]`, source)
@@ -49,7 +49,11 @@ func parseRoleAttribute(source string, part *Part) error {
 	switch {
 	case name == "name" && value != "":
 		part.Text = parseName(comparison, value)
-	case slices.Contains(states, name):
+	case name == "description" && value != "":
+		part.Description = parseName(comparison, value)
+	case name == "include-hidden":
+		part.IncludeHidden = value != "false"
+	case slices.Contains(roleStates, name):
 		if value, _ = unquote(value); value == "" {
 			value = "true"
 		}
@@ -58,7 +62,7 @@ func parseRoleAttribute(source string, part *Part) error {
 		}
 		part.States = append(part.States, State{Name: name, Value: value})
 	default:
-		return fmt.Errorf(`a role cannot be narrowed by [%s]: use name="…" or one of %s`, source, strings.Join(states, ", "))
+		return fmt.Errorf(`a role cannot be narrowed by [%s]: use name="…" or one of %s`, source, strings.Join(roleStates, ", "))
 	}
 	return nil
 }

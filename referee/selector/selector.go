@@ -1,4 +1,4 @@
-// Package selector parses Playwright's selectors. Intake uses it to refuse a bad one, and a replay hands the parsed
+// Package selector parses Playwright's selectors and locators. Intake uses it to refuse a bad one, and a replay hands the parsed
 // form to the page, so the two cannot disagree.
 package selector
 
@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -28,6 +29,20 @@ const (
 	EngineXPath   Engine = "xpath"
 	EngineNth     Engine = "nth"
 	EngineVisible Engine = "visible"
+
+	// The rest come only from locators and their internal: forms.
+	engineAttribute  Engine = "attribute"
+	engineHasText    Engine = "has-text"
+	engineHasNotText Engine = "has-not-text"
+	engineHas        Engine = "has"
+	engineHasNot     Engine = "has-not"
+	engineAnd        Engine = "and"
+	engineOr         Engine = "or"
+	engineChain      Engine = "chain"
+	engineHidden     Engine = "hidden"
+	engineFrame      Engine = "frame"
+	engineAnyFrame   Engine = "any-frame"
+	engineDescribe   Engine = "describe"
 )
 
 // Part is one link of a selector. Its engine says which fields it uses.
@@ -43,29 +58,71 @@ type Part struct {
 	States []State  `json:"states,omitempty"`
 	// Nth counts from 0, or back from the end when negative.
 	Nth int `json:"nth"`
+
+	// Playwright is set on every part of a locator, or of a selector with an internal: part. Such a part matches what
+	// Playwright's does: nth counts hidden elements, and no frame is entered unasked.
+	Playwright bool `json:"playwright,omitempty"`
+	// Attributes are those of which one must match Text.
+	Attributes []string `json:"attributes,omitempty"`
+	// Description and IncludeHidden narrow and widen a role.
+	Description   *Pattern `json:"description,omitempty"`
+	IncludeHidden bool     `json:"includeHidden,omitempty"`
+	// Inner is the other side of has, and, or and the like.
+	Inner Selector `json:"inner,omitempty"`
 }
 
-var enginePrefix = regexp.MustCompile(`^([a-zA-Z][\w:-]*)\s*=\s*`)
+var (
+	enginePrefix = regexp.MustCompile(`^([a-zA-Z][\w:-]*)\s*=\s*`)
+	snapshotRef  = regexp.MustCompile(`^(f\d+)?e\d+$`)
+)
+
+func refError(ref string) error {
+	return fmt.Errorf("%s is a ref of one snapshot, and means nothing in another browser: write the locator that Playwright gave for it, "+
+		"such as getByRole('button', { name: 'Save' })", ref)
+}
 
 // Parse reads a selector. Its error says what is wrong and how to write it.
 func Parse(text string) (Selector, error) { return ParseWith(text, "") }
 
 // ParseWith is Parse for a project whose testid= stands for another attribute. An empty one is the default.
 func ParseWith(text, testID string) (Selector, error) {
+	testID = cmp.Or(testID, models.DefaultTestID)
+	parse := parseParts
+	if IsLocator(text) {
+		parse = parseLocator
+	}
+	parsed, err := parse(text, testID)
+	if err != nil {
+		return nil, err
+	}
+	if first := parsed[0]; first.Engine == EngineNth || first.Engine == EngineVisible || first.Engine == engineHidden {
+		return nil, fmt.Errorf("%s= picks among matches, so it cannot come first: write, say, li >> %s=%s", first.Engine, first.Engine, first.Source)
+	}
+	if !slices.ContainsFunc(parsed, func(part Part) bool { return part.Playwright }) {
+		return parsed, refuseHidden(parsed)
+	}
+	return asPlaywright(parsed)
+}
+
+func parseParts(text, testID string) (Selector, error) {
 	var parsed Selector
 	for rest, more := text, true; more; {
 		var source string
 		source, rest, more = cutPart(rest)
-		part, err := parsePart(strings.TrimSpace(source), cmp.Or(testID, models.DefaultTestID))
+		part, err := parsePart(strings.TrimSpace(source), testID)
 		if err != nil {
 			return nil, err
 		}
 		parsed = append(parsed, part)
 	}
-	if first := parsed[0].Engine; first == EngineNth || first == EngineVisible {
-		return nil, fmt.Errorf("%s= picks among matches, so it cannot come first: write, say, li >> %s=%s", first, first, parsed[0].Source)
-	}
 	return parsed, nil
+}
+
+func refuseHidden(parsed Selector) error {
+	if slices.ContainsFunc(parsed, func(part Part) bool { return part.Engine == engineHidden }) {
+		return errors.New("visible= takes only true: to see that something is hidden, observe it as visible, or use wait_for")
+	}
+	return nil
 }
 
 // In running text, such as text=Don't, an apostrophe opens no quotation.
@@ -98,6 +155,12 @@ func parsePart(source, testID string) (Part, error) {
 		}
 		return Part{}, fmt.Errorf("nothing follows %s=", engine)
 	}
+	if engine == "aria-ref" || engine == "ref" || snapshotRef.MatchString(source) {
+		return Part{}, refError(body)
+	}
+	if name, internal := strings.CutPrefix(engine, "internal:"); internal {
+		return parseInternal(name, body, testID)
+	}
 	part := Part{Engine: Engine(engine), Source: body}
 	var err error
 	switch engine {
@@ -114,7 +177,7 @@ func parsePart(source, testID string) (Part, error) {
 		}
 	case "visible":
 		if body != "true" {
-			err = errors.New("visible= takes only true: to see that something is hidden, observe it as visible, or use wait_for")
+			part.Engine = engineHidden
 		}
 	case "testid":
 		return attributePart(testID, body)

@@ -79,7 +79,7 @@ func problem(finding models.Finding, shown models.Attempt) []models.TicketFact {
 	if rule.Oracle != models.OracleAgent {
 		facts = append(facts, models.TicketFact{Label: "Rule", Text: rule.Title})
 	}
-	facts = append(facts, models.TicketFact{Label: "Should hold", Text: rule.Condition})
+	facts = append(facts, models.TicketFact{Label: "Should hold", Text: finding.Check.Claim()})
 	for _, name := range slices.Sorted(maps.Keys(shown.Observed)) {
 		facts = append(facts, models.TicketFact{Label: "Observed", Text: shorten(name+" = "+shown.Observed[name].String(), maxValue)})
 	}

@@ -105,7 +105,7 @@ func (g Goal) AfterGoto(address string, status int) *Miss {
 			"or give the project headers or basic_auth", answered)
 	case status/100 == 4 && !g.TakesClientErrors:
 		return blocked(models.CauseNavigation, "%s", answered)
-	case status >= http.StatusInternalServerError && g.Check.Rule.Oracle != models.OracleAgent && !g.readsServerErrors():
+	case status >= http.StatusInternalServerError && !g.Check.Rule.TakesAnyCondition() && !g.readsServerErrors():
 		return blocked(models.CauseNavigation, "%s, so the rule never saw the page; report that under no-server-error", answered)
 	default:
 		return nil

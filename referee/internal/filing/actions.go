@@ -113,7 +113,7 @@ func sendAgain(ctx context.Context, finding *lifecycle.Locked, filing models.Fil
 func (s *Service) Close(ctx context.Context, id int64, actor string) error {
 	_, err := s.Findings.With(ctx, id, func(tx *lifecycle.Tx, finding *lifecycle.Locked) error {
 		if finding.State != models.StateDismissed || finding.Ticket == nil || finding.Ticket.Delivery != models.IssueSent {
-			return models.Errorf(models.ErrConflict, "only the issue of a dismissed finding can be closed from here")
+			return models.Errorf(models.ErrInvalid, "only the issue of a dismissed finding can be closed from here")
 		}
 		notes, err := tx.TicketNotes(ctx, id)
 		if err != nil {

@@ -107,7 +107,7 @@ func (s *Service) saveProject(ctx context.Context, tx *store.Store, slug string,
 // checksOf is the part of a project that says what a check asks, and what it gets to see.
 func checksOf(project models.Project) models.Project {
 	return models.Project{
-		Rules: project.Rules, Observe: project.Observe,
+		Rules: project.Rules, Observe: project.Observe, Suites: project.Suites,
 		TestID: project.TestID, IgnoreErrors: project.IgnoreErrors, ThirdParty: project.ThirdParty, Block: project.Block,
 	}
 }

@@ -2,6 +2,7 @@ package projects
 
 import (
 	"maps"
+	"slices"
 
 	"referee/models"
 	"referee/referee/bundle"
@@ -19,7 +20,7 @@ func Rebind(finding models.Finding, project models.Project) (models.Check, error
 	if err != nil {
 		return models.Check{}, models.Errorf(models.ErrConflict, "finding %d cannot be replayed in the project as it is now: %v", finding.ID, err)
 	}
-	return check, nil
+	return check.SentBy(finding.Check.Rule.Suite(), project), nil
 }
 
 // CurrentRule returns the project's version of a rule, or the rule itself if the project has none with that condition.
@@ -36,11 +37,14 @@ func CurrentRule(project models.Project, rule models.Rule) models.Rule {
 // RuleDeleted reports whether a rule that the project once defined is gone.
 func RuleDeleted(project models.Project, rule models.Rule) bool {
 	_, found := ruleByID(project, rule.ID)
-	return !found && rule.Oracle != models.OracleAgent && rule.Oracle != models.OracleReview
+	return !found && !rule.TakesAnyCondition() && rule.Oracle != models.OracleReview
 }
 
 // RuleChanged reports whether the project now asks something else of a page under this rule's ID.
 func RuleChanged(project models.Project, rule models.Rule) bool {
+	if suite := rule.Suite(); suite != "" {
+		return !slices.Contains(project.Suites, suite)
+	}
 	current, found := ruleByID(project, rule.ID)
 	return found && !AskTheSame(current, rule)
 }
@@ -50,7 +54,7 @@ func CheckChanged(project models.Project, check models.Check) bool {
 	for name, observation := range check.Observe {
 		_, ownsIt := check.Bundle.Observe[name]
 		shared, defined := project.Observe[name]
-		if defined && !ownsIt && check.Rule.Observe[name].Selector == "" && shared != observation {
+		if defined && !ownsIt && check.Rule.Observe[name].IsOpen() && shared != observation {
 			return true
 		}
 	}

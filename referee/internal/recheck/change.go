@@ -3,6 +3,7 @@ package recheck
 import (
 	"maps"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -92,6 +93,8 @@ func changeOfSettings(bug models.Bug, check models.Check, project models.Project
 	return ""
 }
 
+var testIDSelector = regexp.MustCompile(`testid=|getByTestId|get_by_test_id`)
+
 func usesTestID(check models.Check) bool {
 	var selectors []string
 	for _, step := range check.Bundle.Steps {
@@ -100,7 +103,7 @@ func usesTestID(check models.Check) bool {
 	for _, observation := range check.Observe {
 		selectors = append(selectors, observation.Selector)
 	}
-	return slices.ContainsFunc(selectors, func(selector string) bool { return strings.Contains(selector, "testid=") })
+	return slices.ContainsFunc(selectors, testIDSelector.MatchString)
 }
 
 // Hidden reports whether a change of the project's settings could hide a finding's bug.

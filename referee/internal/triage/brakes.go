@@ -2,6 +2,7 @@ package triage
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"referee/models"
@@ -17,7 +18,7 @@ const (
 )
 
 // brakeOn returns the first brake that keeps a case from being filed automatically, or nothing.
-func (r router) brakeOn(ctx context.Context, c judge.Case) (models.Reason, error) {
+func (r router) brakeOn(ctx context.Context, c judge.Case, hints []models.Hint) (models.Reason, error) {
 	if !c.Project.AutoFile {
 		return models.ReasonShadow, nil
 	}
@@ -36,6 +37,10 @@ func (r router) brakeOn(ctx context.Context, c judge.Case) (models.Reason, error
 		return models.ReasonProbation, nil
 	}
 	if len(c.Check.Bundle.Observe) == 0 {
+		return "", nil
+	}
+	// The team has written a suite's locators itself. One that matches nothing may only be out of date.
+	if c.Check.Rule.Suite() != "" && !slices.Contains(hints, models.HintNeverMatched) {
 		return "", nil
 	}
 	approved, err := r.db.SelectorsApproved(ctx, r.project.Slug, c.Check)

@@ -74,7 +74,7 @@ func (s *Service) CaseForReplay(ctx context.Context, project models.ProjectVersi
 	// The run may well settle the contradiction, and must then have the attempts for a higher route.
 	c.Contradicted = false
 	// Known beforehand, a brake spares the replays toward a filing that cannot happen.
-	brake, err := r.brakeOn(ctx, c)
+	brake, err := r.brakeOn(ctx, c, nil)
 	c.Brake = cmp.Or(brake, c.Brake)
 	return c, err
 }
@@ -91,7 +91,7 @@ func (r router) judge(ctx context.Context, c judge.Case, attempts models.Run) (m
 			return models.Verdict{}, err
 		}
 	}
-	brake, err := r.brakeOn(ctx, c)
+	brake, err := r.brakeOn(ctx, c, verdict.Hints)
 	if err != nil {
 		return models.Verdict{}, err
 	}

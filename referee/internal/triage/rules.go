@@ -10,7 +10,7 @@ import (
 	"referee/referee/score"
 )
 
-// Rules lists the built-in rules, the project's own, those of the sources that brought their own conditions,
+// Rules lists the built-in rules, the project's own, those of its suites and of the sources that brought their own conditions,
 // and the patterns that code reviews have reported.
 func (s *Service) Rules(ctx context.Context, slug string) ([]models.RuleStanding, error) {
 	r, err := currentRouter(ctx, s.Store, slug)
@@ -23,6 +23,9 @@ func (s *Service) Rules(ctx context.Context, slug string) ([]models.RuleStanding
 		return nil, err
 	}
 	rules := bundle.Rules(project.Project)
+	for _, suite := range project.Project.Suites {
+		rules = append(rules, models.SuiteRule(suite))
+	}
 	for _, id := range agents {
 		if !slices.ContainsFunc(rules, func(rule models.Rule) bool { return rule.ID == id }) {
 			rules = append(rules, bundle.AgentRule(strings.TrimPrefix(id, "agent:")))

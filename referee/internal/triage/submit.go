@@ -21,6 +21,8 @@ type Report struct {
 	Body []byte
 	// Actor is who sends it, and its source unless the bundle names one.
 	Actor string
+	// Token is the name of the token that sends it, and empty if a person does.
+	Token string
 	// IdempotencyKey, if not empty, makes it safe to send the report again.
 	IdempotencyKey string
 }
@@ -95,7 +97,7 @@ func readReport(report Report, project models.Project) (models.Check, error) {
 		partial.Observed = nil // Values are only checked against their observations once a bundle is whole.
 		return models.Check{Bundle: partial}, entries[0].Err
 	default:
-		return entries[0].Check, nil
+		return entries[0].Check.SentBy(report.Token, project), nil
 	}
 }
 

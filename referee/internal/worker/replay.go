@@ -2,13 +2,13 @@ package worker
 
 import (
 	"context"
-	"fmt"
 	"math/rand/v2"
 	"time"
 
 	"github.com/riverqueue/river"
 
 	"referee/models"
+	"referee/models/store"
 	"referee/referee/internal/artifacts"
 	"referee/referee/internal/lifecycle"
 	"referee/referee/internal/projects"
@@ -27,7 +27,7 @@ func (s *Service) Replay(ctx context.Context, job lifecycle.ReplayJob) error {
 	if !due {
 		return nil
 	}
-	leased, err := s.Leases.Try(ctx, fmt.Sprintf("run\n%d\n%d", job.Run, job.Failures), func(ctx context.Context) error {
+	leased, err := s.Leases.Try(ctx, store.RunLease(job.Run, job.Failures), func(ctx context.Context) error {
 		return s.tryRun(ctx, job, run)
 	})
 	if err != nil {

@@ -11,6 +11,8 @@ const commands = {
   pointThrough: (_, { point }) => pointThrough(entered, point),
   present: (parts, { hiddenToo }) => void some(parts, hiddenToo ? anyElement : isVisible),
   observe,
+  nearMatches,
+  count: parts => query(parts, anyElement).matches.length,
   links,
   brokenImages: (_, { failed = [] }) => brokenImages(failed),
   outline: (_, { offending = {} }) => outline(offending),

@@ -38,6 +38,7 @@ function lookAt(parts, how) {
 // Answers at once and leaves the page alone. If the answer says `needsScrolling`, the caller may ask `again`, which
 // only scrolls, and after that gets the whole answer.
 function observe(parts, how) {
+  if (how.matcher) return observeExpect(parts ?? [], how);
   const { found, learn } = lookAt(parts, how);
   if (how.again) return learnByScrolling(how.name, learn ?? (() => {}));
   if (learnt.get(how.name)?.obstacle) throw learnt.get(how.name).obstacle;

@@ -24,8 +24,8 @@ function descendants(root, found = []) {
 }
 
 function fits(pattern, text) {
-  if (pattern.comparison === 'regexp') return new RegExp(pattern.text, pattern.ignoreCase ? 'i' : '').test(text);
-  const [have, want] = [text, collapse(pattern.text)].map(words => (pattern.ignoreCase ? words.toLowerCase() : words));
+  if (pattern.comparison === 'regexp') return new RegExp(pattern.text, (pattern.ignoreCase ? 'i' : '') + (pattern.flags ?? '')).test(text);
+  const [have, want] = [text, pattern.raw ? pattern.text : collapse(pattern.text)].map(words => (pattern.ignoreCase ? words.toLowerCase() : words));
   switch (pattern.comparison) {
     case '*=': return have.includes(want);
     case '^=': return have.startsWith(want);
@@ -49,7 +49,9 @@ function markupText(node) {
   return textCache.get(node);
 }
 
-const hasText = (element, pattern) => fits(pattern, collapse(markupText(element)));
+const fitsText = (pattern, text) => fits(pattern, pattern.raw ? text : collapse(text));
+
+const hasText = (element, pattern) => fitsText(pattern, markupText(element));
 
 function isSmallestWith(element, pattern) {
   const children = [...builtIn(element, 'children'), ...element.shadowRoot?.children ?? []];
@@ -105,9 +107,9 @@ function matchesComplex(element, complex, index, scope) {
   return false;
 }
 
-function byCSS(scope, list) {
+function byCSS(scope, list, within = descendants) {
   const reachesSiblings = list.some(complex => /[+~]/.test(complex[0].combinator ?? ''));
-  const candidates = descendants((reachesSiblings && builtIn(scope, 'parentNode')) || scope);
+  const candidates = within((reachesSiblings && builtIn(scope, 'parentNode')) || scope);
   return candidates.filter(element => list.some(complex => matchesComplex(element, complex, complex.length - 1, scope)));
 }
 
@@ -125,9 +127,16 @@ function search(scope, part) {
     case 'xpath': return byXPath(scope, part.source);
     case 'text': return byText(scope === document ? descendants(scope) : [scope, ...descendants(scope)], part.text);
     case 'label': return descendants(scope).filter(element => labelsOf(element).some(label => fits(part.text, label)));
-    default: return descendants(scope).filter(element => roleOf(element) === part.role && !isHiddenFromAria(element)
-      && (part.states ?? []).every(({ name, value }) => stateOf(element, name) === value)
-      && (!part.text || fits(part.text, accessibleName(element))));
+    default: return descendants(scope).filter(element => roleOf(element) === part.role
+      && (part.includeHidden || !isHiddenFromAria(element)) && fitsRole(element, part));
+  }
+}
+
+function unlessInvalid(find) {
+  try {
+    return find();
+  } catch (error) {
+    throw new Obstacle('invalid', `is not valid: ${error.message.replace(/^Failed to execute .*?: /, '')}`);
   }
 }
 
@@ -147,6 +156,7 @@ function query(parts, shown = isVisible) {
     if (all) hidden = all - matches.length;
   };
   parts.forEach((part, index) => {
+    if (part.playwright) return void (matches = followLocator(matches, part, index));
     if (part.engine === 'nth' || part.engine === 'visible') {
       keepShown();
       if (part.engine === 'nth') matches = [matches.at(part.nth)].filter(Boolean);
@@ -157,11 +167,7 @@ function query(parts, shown = isVisible) {
       if (matches.length > 1) throw new Obstacle('ambiguous', `leads into ${matches.length} frames; add >> nth=0 to pick one`);
       if (matches.length) throw new FrameCrossing(matches[0], index);
     }
-    try {
-      matches = [...new Set(matches.flatMap(scope => search(scope, part)))];
-    } catch (error) {
-      throw new Obstacle('invalid', `is not valid: ${error.message.replace(/^Failed to execute .*?: /, '')}`);
-    }
+    matches = unlessInvalid(() => [...new Set(matches.flatMap(scope => search(scope, part)))]);
   });
   keepShown();
   lastMatches = matches;

@@ -85,6 +85,14 @@ function tellNotices() {
   }
 }
 
+const isMet = sample => sample?.found.items[0].text === AS_EXPECTED;
+
+// An expect that holds before the step has not been met by it.
+function awaitAnew(observation) {
+  observation.appeared = false;
+  observation.unmet = observation.how.matcher?.mayShowBriefly && !isMet(sampleOf(observation));
+}
+
 function glance() {
   clearTimeout(watching.timer);
   watching.timer = 0;
@@ -92,7 +100,10 @@ function glance() {
   const fading = performance.now() < watching.until;
   let awaited = watching.notices;
   for (const [name, observation] of watching.watched) {
-    if (observation.how.as !== 'appeared') {
+    if (observation.unmet && isMet(sampleOf(observation))) {
+      observation.unmet = false;
+      tell({ appeared: name });
+    } else if (observation.how.as !== 'appeared') {
       if (fading) sampleNotices(name, observation);
     } else if (!observation.appeared) {
       observation.appeared = sampleOf(observation)?.found.count > 0;
@@ -149,7 +160,7 @@ function watchDocument({ notices, observations }) {
 const watchCommands = {
   // What shows now has appeared in this step too.
   watchAnew() {
-    for (const observation of watching.watched.values()) observation.appeared = false;
+    for (const observation of watching.watched.values()) awaitAnew(observation);
     glance();
   },
   // What shows now is no notice that the step brought about.
@@ -161,6 +172,7 @@ const watchCommands = {
     query(parts);
     if (window === top) return;
     watching.watched.set(how.name, { parts, how });
+    awaitAnew(watching.watched.get(how.name));
     startWatching();
     glance();
   },

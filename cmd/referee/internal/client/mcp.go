@@ -41,7 +41,7 @@ The tools are the server's own, and each call is passed on with the token in REF
 func (c Client) relay(ctx context.Context) (*mcp.Server, error) {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	remote, err := c.connect(ctx)
+	remote, err := c.connect(ctx, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +63,12 @@ func (c Client) passOn(ctx context.Context, request *mcp.CallToolRequest) (resul
 	if len(request.Params.Arguments) > 0 {
 		call.Arguments = request.Params.Arguments
 	}
-	remote, err := c.connect(ctx)
+	if token := request.Params.GetProgressToken(); token != nil {
+		call.SetProgressToken(token)
+	}
+	remote, err := c.connect(ctx, &mcp.ClientOptions{ProgressNotificationHandler: func(_ context.Context, progress *mcp.ProgressNotificationClientRequest) {
+		_ = request.Session.NotifyProgress(ctx, progress.Params) // The answer does not depend on it.
+	}})
 	if err == nil {
 		defer remote.Close()
 		result, err = remote.CallTool(ctx, call)
@@ -75,8 +80,8 @@ func (c Client) passOn(ctx context.Context, request *mcp.CallToolRequest) (resul
 	return result, nil
 }
 
-func (c Client) connect(ctx context.Context) (*mcp.ClientSession, error) {
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "referee mcp", Version: "v1"}, nil).Connect(ctx, &mcp.StreamableClientTransport{
+func (c Client) connect(ctx context.Context, options *mcp.ClientOptions) (*mcp.ClientSession, error) {
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "referee mcp", Version: "v1"}, options).Connect(ctx, &mcp.StreamableClientTransport{
 		Endpoint: c.url + "/mcp", DisableStandaloneSSE: true,
 		HTTPClient: &http.Client{Transport: bearer(c.token), CheckRedirect: refuseRedirect},
 	}, nil)

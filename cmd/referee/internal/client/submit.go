@@ -8,6 +8,9 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
+	"reflect"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -15,6 +18,7 @@ import (
 	"referee/cmd/referee/report"
 	"referee/models"
 	"referee/referee/bundle"
+	"referee/referee/convert"
 )
 
 // SubmitCommand is `referee submit`.
@@ -25,9 +29,10 @@ func SubmitCommand() *cobra.Command {
 		Short: "Send findings to the server",
 		Long: `Send each bundle to the project SLUG. Bad bundles are reported, and the others are still sent.
 
-A FILE is anything that check takes. REFEREE_TOKEN must hold an agent's or a lead's token.
+A FILE is anything that check takes, or that "import playwright" takes, such as a failed test's trace.zip.
+The flags of that command are for those files. REFEREE_TOKEN must hold an agent's or a lead's token.
 With --wait, the verdicts and the exit code are those of check.`,
-		Example: "  referee submit shop findings/ --wait",
+		Example: "  referee submit shop findings/ --wait\n  referee submit shop test-results/*/trace.zip --account sam",
 		Args: func(command *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return errors.New("name a project, and then files of bundles")
@@ -40,11 +45,16 @@ With --wait, the verdicts and the exit code are those of check.`,
 				return err
 			}
 			s.Tally = cli.NewTally(command, s.asJSON)
+			if !reflect.ValueOf(s.added).IsZero() && !slices.ContainsFunc(args[1:], cli.IsPlaywrights) {
+				return models.Errorf(models.ErrInvalid, "--rule, --condition, --observe, --title and --account are for Playwright's files; a bundle has keys for them")
+			}
+			s.server.warnings = command.ErrOrStderr()
 			return s.run(command.Context(), command.InOrStdin(), args[1:])
 		},
 	}
 	command.Flags().BoolVar(&s.wait, "wait", false, "wait for the verdicts, and print them")
 	command.Flags().BoolVar(&s.asJSON, "json", false, "print one JSON finding a line, in input order")
+	cli.DeclareImport(command.Flags(), &s.added, "the test's own expect")
 	cli.DeclareWithVariables(command, s.server.Declare)
 	return command
 }
@@ -55,6 +65,7 @@ type submission struct {
 	server       Client
 	slug         string
 	wait, asJSON bool
+	added        convert.Import
 	// accepted are the findings to wait for. All are sent first, so that the server can replay them side by side.
 	accepted []accepted
 }
@@ -86,6 +97,12 @@ func (s *submission) run(ctx context.Context, stdin io.Reader, paths []string) e
 // sendAll goes on past bad input, and stops at a failure that the next bundle would meet too.
 func (s *submission) sendAll(ctx context.Context, stdin io.Reader, paths []string) error {
 	for _, path := range paths {
+		if cli.IsPlaywrights(path) {
+			if err := s.sendRecording(ctx, stdin, path); err != nil {
+				return err
+			}
+			continue
+		}
 		files, err := cli.BundleFiles(path)
 		if err != nil {
 			s.Refuse(path, 0, err)
@@ -124,12 +141,35 @@ func (s *submission) sendFile(ctx context.Context, stdin io.Reader, path string)
 	return nil
 }
 
+// sendRecording leaves the import to the server, which knows the project.
+func (s *submission) sendRecording(ctx context.Context, stdin io.Reader, path string) error {
+	file, data, err := cli.ReadRecording(stdin, path)
+	if err != nil {
+		s.Refuse(file, 0, err)
+		return nil
+	}
+	query := url.Values{
+		"title": {s.added.Title}, "rule": {s.added.Rule}, "condition": {s.added.Condition}, "observe": s.added.Observe, "account": {s.added.Account},
+	}
+	switch err := s.post(ctx, file, "/import/playwright?"+query.Encode(), data); {
+	case models.KindOf(err) == models.ErrInvalid:
+		s.Refuse(file, 0, err)
+	case err != nil:
+		return fmt.Errorf("stopped at %s: %w", report.Plain(file), err)
+	}
+	return nil
+}
+
 func (s *submission) send(ctx context.Context, place string, b models.Bundle) error {
 	body, err := json.Marshal(b)
 	if err != nil {
 		return fmt.Errorf("writing the bundle as JSON: %w", err)
 	}
-	finding, err := call[models.Finding](ctx, s.server, http.MethodPost, "/projects/"+s.slug+"/findings", body)
+	return s.post(ctx, place, "/findings", body)
+}
+
+func (s *submission) post(ctx context.Context, place, route string, body []byte) error {
+	finding, err := call[models.Finding](ctx, s.server, http.MethodPost, "/projects/"+s.slug+route, body)
 	if err != nil {
 		return err
 	}

@@ -37,7 +37,7 @@ func (s *StorageSettings) Declare(flags *pflag.FlagSet) {
 }
 
 func (s *serverSettings) declare(flags *pflag.FlagSet) {
-	s.ReplaySettings.Declare(flags)
+	s.Declare(flags)
 	flags.StringVar(&s.listen, "listen", cli.DefaultListen, "listen on `HOST:PORT`; port 0 picks a free one")
 	flags.StringVar(&s.publicURL, "public-url", "", "the `URL` at which users reach the server, if not the one it listens on")
 	flags.IntVar(&s.evidenceDays, "evidence-days", 30, "remove the evidence of rejected and suspect findings after `N` days; 0 never does")
