@@ -18,9 +18,9 @@ test: deps ## Run every test, on real Chromium and real PostgreSQL
 test-model: deps ## Play 2,000 random sequences of a finding's life (SEED=N plays those of an earlier run)
 	go test -timeout 90m -count 1 -run InAnyOrder -v ./referee -rapid.checks 2000 -rapid.nofailfile -rapid.seed $(or $(SEED),0)
 
-test-node: deps node-deps ## Hold exported tests, traces and imported flows to Playwright and Puppeteer (needs Node 20)
-	go test -timeout 15m -tags node ./referee/condition ./referee/convert
-	go test -tags node -run TraceViewer ./referee/replay
+test-node: deps node-deps ## Compare locators, matchers, exports and imports with Playwright, its MCP server and Puppeteer (needs Node 20)
+	go test -timeout 15m -tags node ./referee/condition ./referee/convert ./scripts/agreement
+	go test -tags node -run 'TraceViewer|PlaywrightMCP' ./referee/replay ./cmd/referee
 
 test-s3: deps ## Test the evidence bucket on SeaweedFS (installed with micromamba, or WEED=PATH)
 	WEED="$(or $(WEED),$$(scripts/weed.sh))" go test -tags s3 -run SeaweedFS ./referee/evidence

@@ -62,3 +62,19 @@ func TestDownloadAPlaywrightTest(t *testing.T) {
 		t.Errorf("got %d with %v", got.Status, got.Header)
 	}
 }
+
+func TestImportAPlaywrightTrace(t *testing.T) {
+	t.Parallel()
+	// It is larger than any other form may be.
+	trace := `{"version":10,"type":"context-options","browserName":"chromium","title":"adds"}
+{"type":"before","callId":"1","class":"Frame","method":"goto","params":{"url":"http://localhost:3000/list"}}
+{"type":"screencast-frame","sha1":"` + strings.Repeat("a", 2<<20) + `"}
+`
+	const typesPassword = `{"type":"before","callId":"2","class":"Frame","method":"fill","params":{"selector":"#password","value":"tulip-42"}}`
+	lead := startShop(t).Person(t, models.RoleLead)
+	wantPage(t, uploadFlow(t, lead, trace, "no-js-error", ""), http.StatusOK, `"url": "/list"`)
+	refused := uploadFlow(t, lead, trace+typesPassword, "no-js-error", "")
+	if wantPage(t, refused, http.StatusUnprocessableEntity, "types a password"); strings.Contains(refused.Body, "tulip") {
+		t.Error("the page shows the password")
+	}
+}

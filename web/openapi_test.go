@@ -109,7 +109,11 @@ func TestOpenAPIDescribesEveryRouteAndItsReplies(t *testing.T) {
 				t.Errorf("the example of %s: %v", described.OperationID, err)
 			}
 		}
-		got := lead.Do(t, row.Method, path, string(body.Example))
+		sent := string(body.Example)
+		if file := described.RequestBody.Content["text/plain"]; file.Example != nil {
+			_ = json.Unmarshal(file.Example, &sent)
+		}
+		got := lead.Do(t, row.Method, path, sent)
 		if err := document.admits(described.Responses, fmt.Sprint(got.Status), got); err != nil || strings.HasPrefix(got.Body, `{"items":[]`) {
 			t.Errorf("%s: %v: %.100s", described.OperationID, err, got.Body)
 		}

@@ -21,17 +21,20 @@ import (
 // agent is the SDK's client, connected.
 type agent struct {
 	*mcp.ClientSession
-	t *testing.T
+	t        *testing.T
+	progress <-chan string
 }
 
 func connectAgent(t *testing.T, transport mcp.Transport) agent {
 	t.Helper()
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), transport, nil)
+	progress := make(chan string, 1000)
+	options := &mcp.ClientOptions{ProgressNotificationHandler: func(_ context.Context, told *mcp.ProgressNotificationClientRequest) { progress <- told.Params.Message }}
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, options).Connect(t.Context(), transport, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { session.Close() })
-	return agent{session, t}
+	return agent{session, t, progress}
 }
 
 func overHTTP(t *testing.T, url, token string) agent {
@@ -99,13 +102,15 @@ func TestAnAgentReportsOverMCP(t *testing.T) {
 			a := connect(t, server.URL, token(models.RoleAgent, "shop"))
 			a.call("describe_project", `{}`, `"accounts":["shopper"]`, `"supply":{"values":"numbers"}`, "no hunter22", `no "supply":{"items"`)
 
-			// The example that the tool teaches by must be a good one.
+			// The examples that the tool teaches by must be good ones.
 			listed, err := a.ListTools(t.Context(), nil)
 			if err != nil || !strings.Contains(a.InitializeResult().Instructions, "describe_project") {
 				t.Fatal(err, a.InitializeResult())
 			}
 			guide := listed.Tools[slices.IndexFunc(listed.Tools, func(tool *mcp.Tool) bool { return tool.Name == "submit_finding" })].Description
-			a.call("validate_bundle", `{"bundle": `+strings.Split(guide, "\n\n")[2]+`}`, `"valid":true`)
+			for _, example := range strings.Split(guide, "\n\n")[2:4] {
+				a.call("validate_bundle", `{"bundle": `+example+`}`, `"valid":true`)
+			}
 			a.call("validate_bundle", `{"bundle": {"title": "t", "steps": ["clack a"], "rule": "no-js-error"}}`, `"valid":false`, "did you mean click?")
 			a.call("submit_finding", `{"bundle": {"title": "t", "steps": ["goto /"], "rule": "no-js-errors"}}`, "refused", "did you mean no-js-error?")
 			a.call("list_findings", `{}`, `"items":[]`)

@@ -85,7 +85,8 @@ func (p *playwrightImport) bundle() ([]byte, error) {
 	// Whoever reviews the finding has to know what is missing from it.
 	b.Description = strings.Join(slices.Concat([]string{"Imported from " + p.recorded.Kind + "."}, p.warnings()), "\n")
 	project := p.Project
-	project.BaseURL = cmp.Or(project.BaseURL, site)
+	// A script of paths names no site, and fits any.
+	project.BaseURL = cmp.Or(project.BaseURL, site, "https://site.invalid")
 	if len(p.Project.Accounts) == 0 && p.Project.BaseURL == "" && p.Account != "" {
 		// With no project at hand, the name is checked when the bundle is replayed.
 		project.Accounts = map[string]models.Account{p.Account: {}}

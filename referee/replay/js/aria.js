@@ -18,6 +18,5 @@ function stateOf(element, name) {
     return element.indeterminate ? 'mixed' : `${element.checked}`;
   }
   if (name === 'selected' && element.localName === 'option') return `${element.selected}`;
-  if (name === 'expanded' && element.localName === 'details') return `${element.open}`;
   return stated ?? (name === 'expanded' ? undefined : 'false');
 }

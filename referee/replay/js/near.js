@@ -51,7 +51,8 @@ function bestLocatorOf(element, wanted, testID) {
   const score = words => (wanted.words ? likeness(wanted.words, words) : 0);
   const best = ways.toSorted((a, b) => score(b.words) - score(a.words))[0];
   const sameRole = wanted.role === roleOf(element) ? 0.2 : 0;
-  return best && { ...best, element, score: Math.max(score(best.words), ...unseen.map(score)) + sameRole };
+  const onlyText = best?.part.engine === 'text' ? 0.01 : 0;
+  return best && { ...best, score: Math.max(score(best.words), ...unseen.map(score)) + sameRole - onlyText };
 }
 
 // Returns up to three locators, for the first part of the selector that leaves nothing.

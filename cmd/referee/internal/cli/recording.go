@@ -35,7 +35,7 @@ func IsPlaywrights(path string) bool {
 	entries, err := os.ReadDir(path)
 	if err == nil {
 		return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
-			return entry.Name() == "trace.zip" || entry.Name() == "session.md" || filepath.Ext(entry.Name()) == ".trace"
+			return entry.Name() == "trace.zip" || entry.Name() == "session.md" || exists(filepath.Join(path, entry.Name(), "session.md")) || filepath.Ext(entry.Name()) == ".trace"
 		})
 	}
 	return filepath.Base(path) == "session.md" || slices.Contains([]string{".zip", ".trace", ".js", ".mjs", ".ts", ".py"}, strings.ToLower(filepath.Ext(path)))
