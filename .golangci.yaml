@@ -182,6 +182,12 @@ linters:
           files: [$all, "!$test", "!${config-path}/**test/**", "!${config-path}/referee/condition/**"]
           deny:
             - {pkg: cel.dev/, desc: only referee/condition knows CEL}
+        parsers:
+          files: [$all, "!$test", "!${config-path}/referee/internal/playwright/syntax/**"]
+          deny:
+            - {pkg: github.com/dop251/goja, desc: &syntax "code is parsed in one place, and never run"}
+            - {pkg: github.com/evanw/esbuild, desc: *syntax}
+            - {pkg: go.starlark.net, desc: *syntax}
         gorm:
           files: [$all, "!$test", "!${config-path}/**test/**", "!${config-path}/models/store/**"]
           deny:

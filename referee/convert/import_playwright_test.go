@@ -194,6 +194,7 @@ func FuzzPlaywrightImport(f *testing.F) {
 {"type":"before","callId":"2","class":"Frame","method":"ariaSnapshot"}
 {"type":"after","callId":"2","result":{"snapshot":"- list:\n  - link \"a\" [ref=e1]"}}
 {"type":"before","callId":"3","class":"Frame","method":"click","params":{"selector":"aria-ref=e1"}}`))
+	f.Add([]byte(traceStart + strings.Replace(failedExpect, "Frame", "Page", 1)))
 	f.Fuzz(func(t *testing.T, file []byte) {
 		imported, err := convert.Import{Project: models.NewProject(""), Rule: "no-js-error", Account: "sam"}.Playwright(file)
 		if err != nil && models.KindOf(err) != models.ErrInvalid || err == nil && !json.Valid(imported.Bundle) {
@@ -213,7 +214,7 @@ func BenchmarkReadingATrace(b *testing.B) {
 			fmt.Fprintf(events, `{"type":"before","callId":"%d","startTime":2,"class":"Frame","method":"click","params":{"selector":"#b%[1]d"}}`+"\n", call)
 			for range 3 {
 				fmt.Fprintf(events, `{"type":"frame-snapshot","snapshot":{"callId":"%d","html":["BODY",{}`, call)
-				for range 3200 {
+				for range 3600 {
 					fmt.Fprintf(events, `,["LI",{"class":"row"},"%x"]`, random.Uint64())
 				}
 				fmt.Fprintln(events, `],"isMainFrame":true}}`)

@@ -120,6 +120,8 @@ func Restored(finding models.Finding, project models.Project) bool {
 func Fingerprints(finding models.Finding, present gate.Subject) (prints []models.Fingerprint) {
 	if finding.FailedTheCheck() {
 		prints = gate.Subject{Project: present.Project, Check: finding.Check}.Bug(finding.Run)
+		// A later sighting may have been one of a rule that was mistaken for a while.
+		prints = append(prints, present.Bug(finding.Run)...)
 	}
 	// A decided finding keeps its verdict, and a later sighting may know more about its elements.
 	if known := bugOf(finding).Attempt; known != nil && len(finding.Sightings) > 0 {

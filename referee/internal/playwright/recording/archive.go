@@ -10,6 +10,8 @@ import (
 	"path"
 	"slices"
 
+	"github.com/klauspost/compress/flate"
+
 	"referee/models"
 )
 
@@ -46,6 +48,7 @@ func eventListsOf(file []byte) ([]eventList, error) {
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return nil, invalid("the zip is damaged or cut short (%v); copy it again", err)
 	}
+	archive.RegisterDecompressor(zip.Deflate, flate.NewReader)
 	var lists []eventList
 	var unpacked uint64
 	for _, entry := range archive.File {

@@ -31,6 +31,8 @@ type params struct {
 
 func (c *call) name() string { return c.Class + "." + c.Method }
 
+func (c *call) isExpect() bool { return c.name() == "Frame.expect" }
+
 func plain(action models.Action) func(params) (models.Step, error) {
 	return func(p params) (models.Step, error) {
 		return models.Step{Action: action, URL: p.URL, Value: p.Value + p.Text, Key: p.Key, State: p.State}, nil
@@ -131,7 +133,7 @@ func (s *stepper) add(c *call) {
 		step, err := s.stepOf(c)
 		if err == nil {
 			s.Steps = append(s.Steps, step)
-		} else if c.Method == "expect" {
+		} else if c.isExpect() {
 			s.warn("An expect that passed is left out: %v.", err)
 		} else {
 			s.Lost = addOnce(s.Lost, name+": "+err.Error())
@@ -141,7 +143,7 @@ func (s *stepper) add(c *call) {
 
 func (s *stepper) addFailure(failed *call, runner *context) {
 	switch {
-	case failed != nil && failed.Method == "expect":
+	case failed != nil && failed.isExpect():
 		if step, err := s.stepOf(failed); err != nil {
 			s.NoClaim = "the expect that failed cannot be replayed: " + err.Error()
 		} else {

@@ -187,7 +187,7 @@ type attributes struct {
 
 func (c *context) readSnapshot(line []byte) {
 	for rest := line; ; {
-		at := bytes.Index(rest, []byte(`"type":"password"`))
+		at := bytes.Index(rest, []byte(`ype":"password"`)) // A search is quick if its first byte is rare.
 		if at < 0 {
 			break
 		}
@@ -211,7 +211,7 @@ func (c *context) readSnapshot(line []byte) {
 			of.firstAt = snapshot.FrameURL
 		}
 	}
-	if at := bytes.Index(line, []byte(`"__playwright_target__"`)); at >= 0 && snapshot.Phase == "action" {
+	if at := bytes.Index(line, []byte(`__playwright_target__"`)); at >= 0 && snapshot.Phase == "action" {
 		target := attributesAround(line, at)
 		of.target.id, of.target.isPassword = target.ID, of.target.isPassword || strings.EqualFold(target.Type, "password")
 	}

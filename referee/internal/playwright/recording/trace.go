@@ -66,7 +66,7 @@ func readTrace(file []byte, testID string) (Recording, error) {
 // failure returns the call that failed the test, if one did, and the time from which calls are left out.
 func (t trace) failure() (failed *call, end float64) {
 	if len(t.runner.calls) == 0 {
-		if at := slices.IndexFunc(t.calls, func(c *call) bool { return c.failed && c.Method == "expect" }); at >= 0 {
+		if at := slices.IndexFunc(t.calls, func(c *call) bool { return c.failed && c.isExpect() }); at >= 0 {
 			return t.calls[at], t.calls[at].StartTime
 		}
 		return nil, math.Inf(1)

@@ -71,6 +71,7 @@ var refused = map[string]string{
 	`await page.goto('/a'`:                                     `Expected ")"`,
 	`page.close(); page.reload()`:                              "after the page was closed",
 	`page.get_by_text(product_name).click()`:                   "product_name is an unknown variable",
+	"'\xf2\xc7'":                                               "does nothing",
 	strings.Repeat("(", 100):                                   "nest more than",
 }
 

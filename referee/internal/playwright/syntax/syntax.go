@@ -97,6 +97,8 @@ func parse(code string, javaScript func(string) ([]Statement, error)) ([]Stateme
 	if len(code) > maxCode {
 		return nil, &Error{1, fmt.Sprintf("the code is longer than %d KiB; keep what leads to the fault", maxCode>>10)}
 	}
+	// esbuild never returns from a text that ends in half a character.
+	code = strings.ToValidUTF8(code, "\uFFFD")
 	bare := quoted.ReplaceAllString(code, `""`)
 	if line := tooDeepAt(bare); line > 0 {
 		return nil, &Error{line, fmt.Sprintf("its brackets nest more than %d deep", maxNesting)}
