@@ -201,7 +201,7 @@ linters:
         - pattern: \.(SaveFinding|LockFinding|LockFreeFindings|MoveMembers|AddRun|AddRunsOfLiveFindings|SaveRun|AddDecision|UndoDecision|CountDecisionForRule|SetDecisionVote|AddTicket|RemoveTicket|SaveFiling|AddTicketNote|AddDiagnosisRequest|AddContradiction|SaveContradiction)$
           msg: only referee/internal/lifecycle changes a finding
     misspell:
-      ignore-rules: [descripton, concatination, verison] # Tests misspell keys on purpose.
+      ignore-rules: [descripton, concatination, verison, nmae] # Tests misspell keys on purpose.
     errcheck:
       # A failed write to a terminal has nowhere to be reported.
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]

@@ -64,3 +64,10 @@ func (c Check) FailedExpects(observed Values) []string {
 		return c.Observe[name].As != AsExpect || observed[name].Text == AsExpected
 	})
 }
+
+// WithoutExpects leaves out the values that a verdict has already told in words.
+func (c Check) WithoutExpects(observed Values) Values {
+	observed = maps.Clone(observed)
+	maps.DeleteFunc(observed, func(name string, _ Value) bool { return c.Observe[name].As == AsExpect })
+	return observed
+}

@@ -38,14 +38,16 @@ func TestASuitesFailuresAreToldApartAndFiledOnce(t *testing.T) {
 	equal(t, "the first", fmt.Sprint(first.Rule, " ", first.Score.Oracle, " ", first.State), "suite:ci specified filed")
 	contains(t, first.Why+first.Condition+first.Seen, "A test of the suite ci", "expect(locator('#badge')).toHaveText('1')", `has the text "0"`)
 	equal(t, "another expect with the same error", send("ci", "/tools", "Add", "total", "9").DuplicateOf, &first.ID)
-	equal(t, "another bug on the same page", send("ci", "/seeds", "Like", "likes", "1").State, models.StateFiled)
+	other := send("ci", "/seeds", "Like", "likes", "1")
+	equal(t, "another bug on the same page", other.State, models.StateFiled)
+	equal(t, "another expect of what it shows", send("ci", "/seeds", "Like", "likes", "one").DuplicateOf, &other.ID)
 	equal(t, "a test that passes here", placeOf(send("ci", "/seeds", "Like", "likes", "0")), "rejected not_reproduced")
 	outdated := send("ci", "/seeds", "Like", "hearts", "1")
 	equal(t, "a locator with no match", placeOf(outdated), "queued unproven")
 	equal(t, "a person or a source of that name", send("", "/pots", "Like", "likes", "1").Rule, "agent:ci")
 
 	records := orFail(h.Store.SuiteRecords(t.Context(), refereetest.Project, time.Time{}))(t)
-	equal(t, "records", records, []models.SuiteRecord{{Suite: "ci", Failures: 5, Real: 4, Flaky: 1, Bugs: 3}})
+	equal(t, "records", records, []models.SuiteRecord{{Suite: "ci", Failures: 6, Real: 5, Flaky: 1, Bugs: 3}})
 	h.Decide(t, first.ID, models.ChoiceApprove)
 	equal(t, "the suite's record", standing(t, h, "suite:ci").Record, models.Record{Confirmed: 1})
 

@@ -133,7 +133,7 @@ func evidencePanel(finding models.Finding) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = observedValues(attempt.Observed, finding.Offending).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = observedValues(finding.Check.WithoutExpects(attempt.Observed), finding.Offending).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

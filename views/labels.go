@@ -85,6 +85,8 @@ func hintText(hint models.Hint) string {
 	switch hint {
 	case models.HintUsedValue:
 		return "The site had seen a typed text before."
+	case models.HintNeverMatched:
+		return "The locator never matched."
 	case models.HintFirstTimeOnly:
 		return "Only the first attempt went differently."
 	}

@@ -69,7 +69,7 @@ func (p *playwrightImport) withoutLogin(steps []recording.Step) []recording.Step
 		return steps
 	}
 	if p.Account == "" {
-		p.refuse("account", "step %d types a password into %s, and a bundle must hold none; name one of the project's accounts (--account), and the login is left out",
+		p.refuse("setup.account", "step %d types a password into %s, and a bundle must hold none; name one of the project's accounts (--account), and the login is left out",
 			typed+1, steps[typed].Selector)
 		return steps
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"referee/models"
+	"referee/referee/bundle"
 	"referee/referee/internal/playwright/recording"
 )
 
@@ -19,7 +20,7 @@ func Pack(folder fs.FS) ([]byte, error) { return recording.Pack(folder) }
 // Playwright makes a bundle of a trace, of the saved session of Playwright MCP, or of a script. Its error lists every
 // fault, and comes with the warnings. None of the three ever holds a password that was typed.
 func (i Import) Playwright(file []byte) (Imported, error) {
-	recorded, err := recording.Read(file, cmp.Or(i.Project.TestID, models.DefaultTestID))
+	recorded, err := i.read(file)
 	if err != nil {
 		return Imported{}, err
 	}
@@ -32,6 +33,17 @@ func (i Import) Playwright(file []byte) (Imported, error) {
 		}
 	}
 	return Imported{Bundle: written, Warnings: p.warnings()}, err
+}
+
+func (i Import) read(file []byte) (recording.Recording, error) {
+	if recording.IsTrace(file) {
+		return recording.ReadTrace(file, cmp.Or(i.Project.TestID, models.DefaultTestID))
+	}
+	text, err := bundle.Text(file)
+	if err != nil {
+		return recording.Recording{}, err
+	}
+	return recording.ReadText(text)
 }
 
 type playwrightImport struct {

@@ -104,7 +104,7 @@ func TestNoPasswordGetsThrough(t *testing.T) {
 func TestASessionIsReadAsPeopleSaveIt(t *testing.T) {
 	clean := sessionOf("await page.goto('https://shop.example/list?a=1');", "await page.screenshot();", "await page.evaluate('1');",
 		"await page.getByLabel('Passport').fill('é');", "await expect(page).toHaveURL('https://shop.example/home');")
-	for _, file := range [][]byte{clean, append([]byte("\xef\xbb\xbf"), bytes.ReplaceAll(clean, []byte("\n"), []byte("\r\n"))...)} {
+	for _, file := range [][]byte{clean, append([]byte("\xef\xbb\xbf"), bytes.ReplaceAll(clean, []byte("\n"), []byte(" \r\n"))...)} {
 		wanted := convert.Import{Project: models.NewProject("")}
 		if _, err := wanted.Playwright(file); err == nil || !strings.Contains(err.Error(), "give a rule") {
 			t.Errorf("with no rule, got %v", err)

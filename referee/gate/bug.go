@@ -39,9 +39,16 @@ func (s Subject) bugIn(attempt models.Attempt) []models.Fingerprint {
 	if values := s.values(attempt); values != "" || evidence != "" {
 		prints = append(prints, fingerprint("bug by sight", string(s.Question()), page, evidence, values))
 	}
-	// Tests that expect different things fail of one bug if their last steps set off the same errors.
-	if s.Check.Rule.Suite() != "" && evidence != "" {
-		prints = append(prints, fingerprint("bug by cause", evidence))
+	if s.Check.Rule.Suite() == "" {
+		return prints
+	}
+	// Tests that expect different things fail of one bug if their last steps set off the same errors, or if they find
+	// the same in one element.
+	if evidence != "" {
+		return append(prints, fingerprint("bug by cause", evidence))
+	}
+	for _, name := range s.Check.FailedExpects(attempt.Observed) {
+		prints = append(prints, fingerprint("bug by element", page, s.Check.Observe[name].Selector, attempt.Observed[name].Text))
 	}
 	return prints
 }

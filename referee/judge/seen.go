@@ -52,10 +52,8 @@ func firstOfEach(names []string) map[string][]int {
 
 func (c Case) valuesOf(attempt models.Attempt) string {
 	var values []string
-	for _, name := range slices.Sorted(maps.Keys(attempt.Observed)) {
-		if c.Check.Observe[name].As != models.AsExpect {
-			values = append(values, name+" is "+attempt.Observed[name].String())
-		}
+	for _, name := range slices.Sorted(maps.Keys(c.Check.WithoutExpects(attempt.Observed))) {
+		values = append(values, name+" is "+attempt.Observed[name].String())
 	}
 	return some(values)
 }

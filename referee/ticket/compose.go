@@ -80,7 +80,7 @@ func problem(finding models.Finding, shown models.Attempt) []models.TicketFact {
 		facts = append(facts, models.TicketFact{Label: "Rule", Text: rule.Title})
 	}
 	facts = append(facts, models.TicketFact{Label: "Should hold", Text: finding.Check.Claim()})
-	for _, name := range slices.Sorted(maps.Keys(shown.Observed)) {
+	for _, name := range slices.Sorted(maps.Keys(finding.Check.WithoutExpects(shown.Observed))) {
 		facts = append(facts, models.TicketFact{Label: "Observed", Text: shorten(name+" = "+shown.Observed[name].String(), maxValue)})
 	}
 	return stated(facts)

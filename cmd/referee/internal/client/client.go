@@ -28,6 +28,8 @@ const requestTimeout = time.Minute
 type Client struct {
 	// warnings, unless nil, gets those that come with an answer.
 	warnings io.Writer
+	// subject goes before each of them.
+	subject string
 
 	url, token string
 }
@@ -71,7 +73,7 @@ func call[Answer any](ctx context.Context, c Client, method, path string, body [
 
 	for _, encoded := range response.Header.Values(models.WarningHeader) {
 		if warning, err := url.PathUnescape(encoded); err == nil && c.warnings != nil {
-			fmt.Fprintln(c.warnings, "Warning:", report.Plain(warning))
+			fmt.Fprintln(c.warnings, report.Plain(c.subject+"Warning: "+warning))
 		}
 	}
 	decoder := json.NewDecoder(response.Body)

@@ -169,6 +169,7 @@ func (s *submission) send(ctx context.Context, place string, b models.Bundle) er
 }
 
 func (s *submission) post(ctx context.Context, place, route string, body []byte) error {
+	s.server.subject = place + ": "
 	finding, err := call[models.Finding](ctx, s.server, http.MethodPost, "/projects/"+s.slug+route, body)
 	if err != nil {
 		return err

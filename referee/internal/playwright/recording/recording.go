@@ -5,9 +5,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"strings"
 
 	"referee/models"
 	"referee/referee/internal/playwright/script"
@@ -76,27 +74,12 @@ func IsTrace(file []byte) bool {
 	return isZip(file) || bytes.HasPrefix(first, []byte("{")) && bytes.Contains(first, []byte(`"type":"context-options"`))
 }
 
-// Read tells the three kinds apart by their content. TestID is the attribute behind the project's getByTestId.
-func Read(file []byte, testID string) (Recording, error) {
-	if IsTrace(file) {
-		return readTrace(file, testID)
+// ReadText reads a session or a script, and tells them apart by their content.
+func ReadText(text string) (Recording, error) {
+	if strings.Contains(text, toolCall) {
+		return readSession(text)
 	}
-	if len(file) > maxFile {
-		return Recording{}, invalid("it is larger than the limit of %d MiB", maxFile>>20)
-	}
-	text, err := decodeText(file)
-	if err != nil {
-		return Recording{}, invalid("it is neither a trace.zip nor text")
-	}
-	if bytes.Contains(text, []byte(toolCall)) {
-		return readSession(string(text)), nil
-	}
-	return readScript(string(text))
-}
-
-func decodeText(file []byte) ([]byte, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), file)
-	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), err
+	return readScript(text)
 }
 
 func readScript(code string) (Recording, error) {

@@ -14,7 +14,7 @@ import (
 const toolCall = "### Tool call: "
 
 var (
-	sessionBlock = regexp.MustCompile("(?ms)^- (Args|Result|Code|Error)\n```\\w*\n(.*?)\n```$")
+	sessionBlock = regexp.MustCompile("(?ms)^- (Args|Result|Code|Error)\\s+```\\w*\\s+(.*?)\n```[ \t]*$")
 	pageAddress  = regexp.MustCompile(`- Page URL: (\S+)`)
 )
 
@@ -33,16 +33,17 @@ type toolArguments struct {
 }
 
 // readSession reads the session.md of Playwright MCP.
-func readSession(text string) Recording {
+func readSession(text string) (Recording, error) {
 	r := Recording{Kind: "a session of Playwright MCP", NoClaim: "Playwright MCP saves no check that fails"}
 	at := ""
 	for i, call := range strings.Split("\n"+text, "\n"+toolCall)[1:] {
 		tool, _, _ := strings.Cut(call, "\n")
+		tool = strings.TrimSpace(tool)
 		name := fmt.Sprintf("Call %d (%.40s)", i+1, tool)
 		args, result, readable := readToolCall(call)
 		switch {
 		case !readable:
-			r.Lost = addOnce(r.Lost, name+" is cut short, or is not JSON")
+			return Recording{}, invalid("%s is cut short, or is not JSON; copy the session again", name)
 		case result.IsError:
 			r.warn("%s failed, and is left out.", name)
 		case tool == "browser_handle_dialog":
@@ -58,7 +59,7 @@ func readSession(text string) Recording {
 			at = address[1]
 		}
 	}
-	return r
+	return r, nil
 }
 
 func readToolCall(call string) (args toolArguments, result toolResult, readable bool) {

@@ -18,7 +18,8 @@ type trace struct {
 
 var testPlace = regexp.MustCompile(`^\S+:\d+ › `)
 
-func readTrace(file []byte, testID string) (Recording, error) {
+// ReadTrace reads a trace.zip, or one .trace of it. TestID is the attribute behind the project's getByTestId.
+func ReadTrace(file []byte, testID string) (Recording, error) {
 	lists, err := eventListsOf(file)
 	if err != nil {
 		return Recording{}, err
