@@ -1,6 +1,7 @@
 package main
 
 import (
+	"archive/zip"
 	"errors"
 	"fmt"
 	"net/http"
@@ -12,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -148,6 +150,7 @@ func startReader(t *testing.T, manual manual) manualReader {
 		"docs/examples/findings/02-a.yaml": readRepositoryFile(t, "docs/examples/findings/02-lowest-price-by-rule.yaml"),
 		"agent.yaml":                       manual.page(t, "docs/code-review.md").blocksIn("yaml")[0].text,
 		"lint.sarif":                       readRepositoryFile(t, "referee/review/testdata/faulty.sarif"),
+		"trace.zip":                        traceOfAFailedTest(t),
 		"flow.json":                        `{"title": "Garden", "steps": [{"type": "navigate", "url": "https://staging.shop.example/category/garden"}]}`,
 	}
 	t.Chdir(t.TempDir())
@@ -212,4 +215,19 @@ func (r manualReader) run(t *testing.T, command *cobra.Command, call shownCall) 
 		return nil
 	}
 	return os.WriteFile(call.output, []byte(got.stdout), 0o600)
+}
+
+func traceOfAFailedTest(t *testing.T) string {
+	t.Helper()
+	const events = `{"version":8,"type":"context-options","browserName":"chromium","title":"cart.spec.js:1 › adds","options":{}}
+{"type":"before","callId":"1","startTime":1,"class":"Frame","method":"goto","params":{"url":"https://staging.shop.example/cart"}}
+{"type":"before","callId":"2","startTime":2,"class":"Frame","method":"expect","params":{"selector":"b","expression":"to.be.visible"}}
+{"type":"after","callId":"2","error":{"message":"Expect failed"}}
+`
+	var file strings.Builder
+	archive := zip.NewWriter(&file)
+	if err := errors.Join(archive.AddFS(fstest.MapFS{"0-trace.trace": {Data: []byte(events)}}), archive.Close()); err != nil {
+		t.Fatal(err)
+	}
+	return file.String()
 }

@@ -101,6 +101,7 @@ func readShown(t *testing.T, block codeBlock, project *models.Project) (kind str
 	}
 	var keys struct {
 		Steps         yaml.Node `yaml:"steps"`
+		Script        string    `yaml:"script"`
 		BaseURL       string    `yaml:"base_url"`
 		ScrapeConfigs yaml.Node `yaml:"scrape_configs"`
 	}
@@ -111,7 +112,7 @@ func readShown(t *testing.T, block codeBlock, project *models.Project) (kind str
 			err = entries[i].Err
 		}
 		return "code review", err
-	case !keys.Steps.IsZero():
+	case !keys.Steps.IsZero(), keys.Script != "":
 		entries, err := bundle.ReadFor(data, *project, "cli")
 		if i := slices.IndexFunc(entries, func(entry bundle.Entry) bool { return entry.Err != nil }); i >= 0 {
 			err = entries[i].Err
