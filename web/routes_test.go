@@ -119,7 +119,7 @@ func rolesOf(row web.Row) []models.Role {
 		return []models.Role{"lead"}
 	case row.Method == http.MethodGet, row.Path == "/mcp", ends("/account"), ends("/sign-out"):
 		return []models.Role{"agent", "viewer", "reviewer", "lead"}
-	case ends("/findings"), ends("/scans"), ends("/reviews"):
+	case ends("/findings"), ends("/import/playwright"), ends("/scans"), ends("/reviews"):
 		return []models.Role{"agent", "lead"}
 	case ends("/replay"), ends("/deploys"):
 		return []models.Role{"agent", "reviewer", "lead"}
