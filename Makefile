@@ -1,10 +1,10 @@
 # Each target's "##" comment is its line in `make help`.
 .DEFAULT_GOAL := help
-.PHONY: help demo test test-model test-node test-s3 test-gitea chaos lint lint-js lint-api build generate gauntlet eval bench bench-replay bench-load screenshots release-dump release-api dist deps node-deps
+.PHONY: help demo test test-model test-node test-alarms test-s3 test-gitea chaos lint lint-js lint-api build generate gauntlet eval bench bench-replay bench-load screenshots release-dump release-api dist deps node-deps
 
 GAUNTLET ?= ../shared/gauntlet
 # The tests that `make test` leaves to other targets.
-TEST_TAGS = node,s3,gitea,chaos,screenshots,dump
+TEST_TAGS = node,alarms,s3,gitea,chaos,screenshots,dump
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -21,6 +21,9 @@ test-model: deps ## Play 2,000 random sequences of a finding's life (SEED=N play
 test-node: deps node-deps ## Compare locators, matchers, exports and imports with Playwright, its MCP server and Puppeteer (needs Node 20)
 	go test -timeout 15m -tags node ./referee/condition ./referee/convert ./scripts/agreement
 	go test -tags node -run 'TraceViewer|PlaywrightMCP' ./referee/replay ./cmd/referee
+
+test-alarms: deps node-deps ## Count the built-in rules' false alarms on working controls of real applications (needs Node 20)
+	go test -timeout 20m -tags node,alarms -count 1 -v -run KeepQuiet ./scripts/agreement
 
 test-s3: deps ## Test the evidence bucket on SeaweedFS (installed with micromamba, or WEED=PATH)
 	WEED="$(or $(WEED),$$(scripts/weed.sh))" go test -tags s3 -run SeaweedFS ./referee/evidence

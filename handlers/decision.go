@@ -32,6 +32,9 @@ func (p *Pages) Decide(c echo.Context) error {
 	}
 	notice := views.DecidedNotice([]models.Decided{decided}, nil)
 	notice.Return = place.FindingURL(finding.ID)
+	if decided.Finding.State == models.StateFiled && views.MayPromote(userOf(c), decided.Finding) {
+		notice.Promote = finding.ID
+	}
 	return redirectWith(c, onward, notice)
 }
 

@@ -17,14 +17,15 @@ func (p *Pages) Findings(state models.State) echo.HandlerFunc {
 			return err
 		}
 		list := views.FindingList{ListPlace: views.PlaceIn(shell.Project.Slug, state, c.QueryParams())}
+		if list.Counts, err = p.store.CountList(contextOf(c), list.Project, state); err != nil {
+			return err
+		}
+		list.ListPlace = list.OpenedOn(list.Counts)
 		rows, err := p.store.FindingRows(contextOf(c), list.Query())
 		if err != nil {
 			return err
 		}
 		list.Findings, list.Next = rows.Items, rows.Next
-		if list.Counts, err = p.store.CountList(contextOf(c), list.Project, state); err != nil {
-			return err
-		}
 		return render(c, http.StatusOK, views.FindingListPage(shell, list))
 	}
 }

@@ -23,7 +23,7 @@ const (
 func placeOf(finding models.Finding, query url.Values) views.ListPlace {
 	place := views.PlaceIn(finding.Project, finding.State, query)
 	if finding.Reason == models.ReasonBlocked && place.Query().WithoutBlocked {
-		place.Reason = models.ReasonBlocked
+		place.Reason, place.Show = models.ReasonBlocked, ""
 	}
 	return place
 }

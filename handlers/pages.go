@@ -74,6 +74,9 @@ func (p *Pages) shell(c echo.Context, slug string) (views.Shell, error) {
 	if shell.Paused, err = p.service.PausedAccounts(contextOf(c), slug); err != nil {
 		return shell, err
 	}
+	if shell.Suspects, err = p.store.CountList(contextOf(c), slug, models.StateSuspect); err != nil {
+		return shell, err
+	}
 	shell.Notice = takeNotice(c)
 	shell.Counts, err = p.store.CountFindings(contextOf(c), slug)
 	return shell, err

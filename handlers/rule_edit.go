@@ -52,7 +52,7 @@ func ruleTab(id string) settingsTab {
 
 func fillRule(rule models.Rule) url.Values {
 	values := url.Values{
-		"id": {rule.ID}, "title": {rule.Title}, "oracle": {string(rule.Oracle)}, "match": {rule.Match}, "given": {rule.Given},
+		"id": {rule.ID}, "title": {rule.Title}, "oracle": {string(rule.Oracle)}, "match": {rule.Match}, "after": {rule.After}, "given": {rule.Given},
 		"condition": {rule.Condition}, "severity": {string(rule.Severity)}, "prior": {numberText(rule.Prior)},
 	}
 	fillObservations(values, "observe", rule.Observe)
@@ -72,7 +72,7 @@ func readRule(form *views.Form, project *models.Project, id string) {
 	}
 	rule := models.Rule{
 		ID: get("id"), Title: get("title"), Oracle: models.Oracle(get("oracle")), Match: get("match"), Observe: observationsIn(form, "observe"),
-		Given: get("given"), Condition: get("condition"), Severity: models.Severity(get("severity")), Prior: numberIn(form, "prior"),
+		After: get("after"), Given: get("given"), Condition: get("condition"), Severity: models.Severity(get("severity")), Prior: numberIn(form, "prior"),
 	}
 	if at < 0 {
 		project.Rules = append(project.Rules, rule)

@@ -30,6 +30,7 @@ func fillRouting(project models.Project) url.Values {
 		"thresholds.file":  {numberText(project.Thresholds.File)},
 		"replays.max":      {strconv.Itoa(project.Replays.Max)},
 		"auto_file":        {tickText(project.AutoFile)},
+		"backing":          {tickText(project.Backs())},
 		"max_per_day":      {strconv.Itoa(project.MaxPerDay)},
 	}
 	if limit := project.Replays.Concurrent; limit > 0 {
@@ -56,6 +57,7 @@ func readRouting(form *views.Form, project *models.Project) {
 		project.Replays.Concurrent = wholeIn(form, "replays.concurrent")
 	}
 	project.AutoFile = form.Values.Get("auto_file") != ""
+	project.Backing = new(form.Values.Get("backing") != "")
 	project.MaxPerDay = wholeIn(form, "max_per_day")
 
 	weights := map[models.Oracle]float64{}

@@ -56,6 +56,8 @@ type Attempt struct {
 	Title    string    `json:"title,omitempty"`
 	Status   int       `json:"status,omitempty"`
 	Requests []Request `json:"requests,omitempty"`
+	// Language is the page's, where the condition looks at the order of texts.
+	Language string `json:"language,omitempty"`
 	// Happenings are kept likewise.
 	Happenings
 	// Fresh has the values that this attempt made up.
@@ -66,6 +68,8 @@ type Attempt struct {
 	CleanupFailure string `json:"cleanup_failure,omitempty"`
 	// Signals are those of the kinds that the condition reads, third parties' included.
 	Signals []Signal `json:"signals,omitempty"`
+	// Witnessed is the trouble that bears on a finder's own condition, or on what blocked the attempt.
+	Witnessed Witnessed `json:"witnessed,omitzero"`
 	// ThirdParties are the third-party hosts that the page asked for something.
 	ThirdParties []string `json:"third_parties,omitempty"`
 	// OpenRequests were still unanswered when settling reached its cap.
@@ -100,11 +104,17 @@ type Run struct {
 	WithoutThirdParties *Attempt `json:"without_third_parties,omitempty"`
 	// WithUniqueTexts is the further, uncounted, replay with the typed texts made unique, if one was made.
 	WithUniqueTexts *Attempt `json:"with_unique_texts,omitempty"`
+	// ForBacking are the further attempts that a backing rule needed. They count for that rule alone.
+	ForBacking []Attempt `json:"for_backing,omitempty"`
 }
 
 // Uncounted lists the further replays that were made.
 func (r Run) Uncounted() []*Attempt {
-	return slices.DeleteFunc([]*Attempt{r.WithoutThirdParties, r.WithUniqueTexts}, func(attempt *Attempt) bool { return attempt == nil })
+	further := []*Attempt{r.WithoutThirdParties, r.WithUniqueTexts}
+	for i := range r.ForBacking {
+		further = append(further, &r.ForBacking[i])
+	}
+	return slices.DeleteFunc(further, func(attempt *Attempt) bool { return attempt == nil })
 }
 
 // Count returns the number of attempts with a result.

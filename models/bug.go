@@ -13,7 +13,7 @@ type Bug struct {
 
 // NewBug describes the bug that an attempt at a check saw.
 func NewBug(project Project, check Check, attempt Attempt) Bug {
-	attempt.Evidence = Evidence{}
+	attempt.Evidence, check = Evidence{}, check.Unbacked()
 	return Bug{Attempt: &attempt, Rule: check.Rule, Observe: check.Observe, Settings: CheckSettingsOf(project)}
 }
 

@@ -88,7 +88,7 @@ func (a Attempt) Comparable() Attempt {
 	a.URL, a.Title = restore(a.URL), restore(a.Title)
 	a.Observed, a.Signals = a.Observed.Rewritten(restore), slices.Clone(a.Signals)
 	for i, signal := range a.Signals {
-		a.Signals[i].Text, a.Signals[i].URL = restore(signal.Text), restore(signal.URL)
+		a.Signals[i].Text, a.Signals[i].URL, a.Signals[i].Subject = restore(signal.Text), restore(signal.URL), restore(signal.Subject)
 	}
 	return a
 }

@@ -1,6 +1,9 @@
 package models
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // FindingFilter narrows a list of findings. A field that is zero does not.
 type FindingFilter struct {
@@ -12,6 +15,8 @@ type FindingFilter struct {
 	Source string
 	// WithoutBlocked leaves out the findings whose replays were blocked.
 	WithoutBlocked bool
+	// NoRule keeps to finders' own conditions that failed in every replay. Their rows go by their source's record.
+	NoRule bool
 }
 
 // FindingCount is how many findings of a list have one reason and one rule.
@@ -19,6 +24,11 @@ type FindingCount struct {
 	Reason Reason
 	Rule   string
 	Count  int
+}
+
+// HasNoRule reports whether these are finders' own conditions that failed in every replay.
+func (c FindingCount) HasNoRule() bool {
+	return c.Reason == ReasonScore && strings.HasPrefix(c.Rule, "agent:")
 }
 
 // Neighbours are the findings before and after one in a list. Each is 0 at its end of the list.

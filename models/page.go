@@ -9,6 +9,8 @@ type PageState struct {
 	Status   int
 	Signals  []Signal
 	Requests []Request
+	// Language is that of the page, by which its texts may be sorted.
+	Language string
 	Happenings
 }
 
@@ -39,26 +41,38 @@ type SignalKind string
 
 // The kinds of signal.
 const (
-	SignalJSError       SignalKind = "js_errors"
-	SignalConsoleError  SignalKind = "console_errors"
-	SignalServerError   SignalKind = "server_errors"
-	SignalBrokenImage   SignalKind = "broken_images"
-	SignalFailedRequest SignalKind = "failed_requests"
+	SignalJSError         SignalKind = "js_errors"
+	SignalConsoleError    SignalKind = "console_errors"
+	SignalServerError     SignalKind = "server_errors"
+	SignalBrokenImage     SignalKind = "broken_images"
+	SignalFailedRequest   SignalKind = "failed_requests"
+	SignalMissingResource SignalKind = "missing_resources"
+	SignalGarbledText     SignalKind = "garbled_texts"
+	SignalDeadControl     SignalKind = "dead_controls"
+	SignalLostInput       SignalKind = "lost_inputs"
+	SignalWideElement     SignalKind = "wide_elements"
+	SignalOverlap         SignalKind = "overlaps"
 )
 
 // SignalKinds lists every kind of signal.
 func SignalKinds() []SignalKind {
-	return []SignalKind{SignalJSError, SignalConsoleError, SignalServerError, SignalBrokenImage, SignalFailedRequest}
+	return []SignalKind{
+		SignalJSError, SignalConsoleError, SignalServerError, SignalBrokenImage, SignalFailedRequest,
+		SignalMissingResource, SignalGarbledText, SignalDeadControl, SignalLostInput, SignalWideElement, SignalOverlap,
+	}
 }
 
 // Signal is one sign of trouble that is wrong on any site.
 type Signal struct {
 	Kind SignalKind `json:"kind"`
-	// Text is the entry as conditions see it: the message, "STATUS METHOD URL", "METHOD URL ERROR", or the image's URL.
+	// Text is the entry as conditions see it: the message, "STATUS METHOD URL", "METHOD URL ERROR", the image's URL, or what
+	// was seen on the page, in words.
 	Text string `json:"text"`
 	// URL is the script, request or image at fault.
 	URL        string `json:"url,omitempty"`
 	ThirdParty bool   `json:"third_party,omitempty"`
+	// Subject is the control, field or text at fault, in a form that is the same each time that the bug shows.
+	Subject string `json:"subject,omitempty"`
 }
 
 // Request is one request of the page. Its status is 0 if it got no answer.

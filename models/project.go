@@ -28,17 +28,19 @@ type Project struct {
 	IgnoreErrors []string  `json:"ignore_errors,omitempty"`
 	Overlays     []Overlay `json:"overlays,omitempty"`
 	// TestID is the attribute behind testid=. Empty means DefaultTestID.
-	TestID     string             `json:"test_id,omitempty"`
-	Health     Health             `json:"health,omitzero"`
-	Thresholds Thresholds         `json:"thresholds"`
-	Replays    Replays            `json:"replays"`
-	AutoFile   bool               `json:"auto_file"`
-	MaxPerDay  int                `json:"max_per_day"`
-	Weights    map[Oracle]float64 `json:"weights,omitempty"`
-	Surfaces   []Surface          `json:"surfaces"`
-	Observe    Observations       `json:"observe,omitempty"`
-	Rules      []Rule             `json:"rules,omitempty"`
-	RulesOff   []string           `json:"rules_off,omitempty"`
+	TestID     string     `json:"test_id,omitempty"`
+	Health     Health     `json:"health,omitzero"`
+	Thresholds Thresholds `json:"thresholds"`
+	Replays    Replays    `json:"replays"`
+	AutoFile   bool       `json:"auto_file"`
+	// Backing is nil unless it is switched off.
+	Backing   *bool              `json:"backing,omitempty"`
+	MaxPerDay int                `json:"max_per_day"`
+	Weights   map[Oracle]float64 `json:"weights,omitempty"`
+	Surfaces  []Surface          `json:"surfaces"`
+	Observe   Observations       `json:"observe,omitempty"`
+	Rules     []Rule             `json:"rules,omitempty"`
+	RulesOff  []string           `json:"rules_off,omitempty"`
 	// Suites are the names of the tokens that send the team's own failed tests.
 	Suites   []string           `json:"suites,omitempty"`
 	Accounts map[string]Account `json:"accounts,omitempty"`
@@ -114,6 +116,9 @@ func (p Project) ThresholdsOn(surface Surface) Thresholds {
 
 // SwitchedOff reports whether the project rejects the findings of a rule.
 func (p Project) SwitchedOff(rule string) bool { return slices.Contains(p.RulesOff, rule) }
+
+// Backs reports whether the referee's own evidence may back a finding.
+func (p Project) Backs() bool { return p.Backing == nil || *p.Backing }
 
 // Resolve turns an address in a step or a hook into an absolute URL, as a link on the base URL would.
 func (p Project) Resolve(address string) (*url.URL, error) {

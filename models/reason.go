@@ -19,6 +19,7 @@ const (
 	ReasonScore         Reason = "score"
 	ReasonGrade         Reason = "grade"
 	ReasonGateway       Reason = "gateway"
+	ReasonBacked        Reason = "backed"
 	ReasonShadow        Reason = "shadow"
 	ReasonDailyCap      Reason = "daily_cap"
 	ReasonProbation     Reason = "probation"
@@ -38,5 +39,5 @@ const (
 // Reasons lists every reason of the routing table.
 func Reasons() []Reason {
 	return append(RejectionReasons(), ReasonError, ReasonBlocked, ReasonState, ReasonBelowBar, ReasonAnotherLook, ReasonScore, ReasonGrade,
-		ReasonGateway, ReasonShadow, ReasonDailyCap, ReasonProbation, ReasonUnproven, ReasonWaiting)
+		ReasonGateway, ReasonBacked, ReasonShadow, ReasonDailyCap, ReasonProbation, ReasonUnproven, ReasonWaiting)
 }

@@ -1,7 +1,6 @@
 package models
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -47,6 +46,8 @@ type Rule struct {
 	// Match is the pattern of the paths that the rule is about. Empty means every page.
 	Match   string       `json:"match,omitempty"`
 	Observe Observations `json:"observe,omitempty"`
+	// After is the selector of an element that some step must have acted on.
+	After string `json:"after,omitempty"`
 	// Given must hold for the condition to mean anything.
 	Given     string   `json:"given,omitempty"`
 	Condition string   `json:"condition"`
@@ -66,10 +67,8 @@ func (r Rule) RecordedCondition() string {
 // TakesAnyCondition reports whether each bundle brings the rule's condition.
 func (r Rule) TakesAnyCondition() bool { return r.Oracle == OracleAgent || r.Suite() != "" }
 
-// IsBuiltInUniversal reports whether the rule is one of those that leave third parties' signals out.
-func (r Rule) IsBuiltInUniversal() bool {
-	return slices.Contains([]string{"no-server-error", "no-js-error", "no-console-error", "no-broken-image", "no-broken-link"}, r.ID)
-}
+// IsBuiltInUniversal reports whether the rule is both built in and universal.
+func (r Rule) IsBuiltInUniversal() bool { return r.BuiltIn().Oracle == OracleUniversal }
 
 // Record counts people's standing decisions on a rule's findings.
 type Record struct {

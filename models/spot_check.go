@@ -7,10 +7,10 @@ const (
 	spotCheckEvery = 10
 )
 
-// MayBeSpotChecked reports whether the finding is a rule-backed suspect that passed the bar. Unless people see some
-// of these, their rule can never earn the precision that would lift its findings into the queue.
+// MayBeSpotChecked reports whether the finding is a suspect that passed the bar. Unless people see some of these, a rule
+// can never earn the precision that would lift its findings into the queue, nor a source a record.
 func (f Finding) MayBeSpotChecked() bool {
-	return f.Standing() == StateSuspect && f.Reason == ReasonScore && f.Score.Oracle != OracleAgent && f.Code == nil
+	return f.Standing() == StateSuspect && f.Reason == ReasonScore && f.Code == nil
 }
 
 // DueForSpotCheck reports whether the finding is to be offered as a spot check.

@@ -70,6 +70,10 @@ type Verdict struct {
 	// Why is one sentence on the rule, its record and the replays. Rationale tells in the first person what was seen.
 	Why       string `json:"why"`
 	Rationale string `json:"rationale"`
+	// Backing is set if a built-in rule fails on the same attempts, in a way that bears on the finding.
+	Backing *Backing `json:"backing,omitempty"`
+	// Claim is set where this is the verdict of the backing rule.
+	Claim *Claim `json:"claim,omitempty"`
 	// Code is set for a code-review finding, which has no attempts.
 	Code *CodeVerdict `json:"code,omitempty"`
 	Run

@@ -124,7 +124,7 @@ func TestSpotChecksThinOutOnceARuleHasTenDecisions(t *testing.T) {
 		}
 		return count
 	}
-	equal(t, "agent judgment", h.Judged(t, refereetest.AgentBundle("An opinion", "explorer")).SpotCheck, false)
+	equal(t, "agent judgment", h.Judged(t, refereetest.AgentBundle("An opinion", "explorer")).SpotCheck, true)
 	h.Replayer.Always("RHH")
 	equal(t, "below the bar", h.Judged(t, throwing(30)).SpotCheck, false)
 

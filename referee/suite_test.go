@@ -34,6 +34,8 @@ func TestASuitesFailuresAreToldApartAndFiledOnce(t *testing.T) {
 		return gated{Harness: h}.stored(t, sent.ID)
 	}
 
+	// The dead button would back the reports that are no suite's.
+	h.Change(t, func(p *models.Project) { p.Backing = new(false) })
 	first := send("ci", "/seeds", "Add", "badge", "1")
 	equal(t, "the first", fmt.Sprint(first.Rule, " ", first.Score.Oracle, " ", first.State), "suite:ci specified filed")
 	contains(t, first.Why+first.Condition+first.Seen, "A test of the suite ci", "expect(locator('#badge')).toHaveText('1')", `has the text "0"`)

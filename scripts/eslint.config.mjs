@@ -58,7 +58,7 @@ function oneScope(files, { environment, given = [], callers = [] }) {
 }
 
 const replayScripts = filesIn('referee/replay/js', /\.js$/);
-const inPagesWorld = replayScripts.filter(file => /\/(tracker|quota|clock)\.js$/.test(file));
+const inPagesWorld = replayScripts.filter(file => /\/(tracker|quota|clock|hooks)\.js$/.test(file));
 const inOurWorld = replayScripts.filter(file => !inPagesWorld.includes(file));
 const exportCode = filesIn('referee/convert', /(?<!_test)\.go$/);
 const exportHelpers = filesIn('referee/convert', /\.js$/);

@@ -94,7 +94,7 @@ func tracePanel(detail FindingDetail) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if slices.ContainsFunc(traces, func(trace Trace) bool { return len(trace.Timeline.Steps) > 0 }) {
-				for i, step := range detail.Check.Bundle.Steps {
+				for i, step := range detail.Check.Played().Bundle.Steps {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<h3 class=\"trace-title\"><span class=\"number muted\">")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

@@ -54,6 +54,7 @@ func reasonText(reason models.Reason) string {
 		models.ReasonBlocked:       "Blocked",
 		models.ReasonState:         "Value already used",
 		models.ReasonGateway:       "Gateway error",
+		models.ReasonBacked:        "Backed, never filed automatically",
 		models.ReasonBelowBar:      "Reproduced too rarely",
 		models.ReasonAnotherLook:   "Needs another look",
 		models.ReasonGrade:         "Evidence differs",

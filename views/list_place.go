@@ -3,6 +3,7 @@ package views
 import (
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 
 	"referee/models"
@@ -16,22 +17,40 @@ type ListPlace struct {
 	Search  string
 	Reason  models.Reason
 	Rule    string
+	// Show is ShowNoRule or ShowAll among the suspects, and empty until one is chosen.
+	Show string
 	// Cursor is empty on the first page.
 	Cursor string
 }
+
+// The two ways of showing the suspects.
+const (
+	ShowNoRule = "no-rule"
+	ShowAll    = "all"
+)
 
 // PlaceIn reads what ListPlace's addresses carry.
 func PlaceIn(project string, state models.State, query url.Values) ListPlace {
 	return ListPlace{
 		Project: project, State: state, Search: strings.TrimSpace(query.Get("q")),
-		Reason: models.Reason(query.Get("reason")), Rule: query.Get("rule"), Cursor: query.Get("cursor"),
+		Reason: models.Reason(query.Get("reason")), Rule: query.Get("rule"), Show: query.Get("show"), Cursor: query.Get("cursor"),
 	}
 }
 
 // Query asks for the findings at the place.
 func (p ListPlace) Query() models.FindingQuery {
-	filter := models.FindingFilter{Search: p.Search, Reason: p.Reason, Rule: p.Rule, WithoutBlocked: p.foldsBlocked()}
+	filter := models.FindingFilter{Search: p.Search, Reason: p.Reason, Rule: p.Rule, WithoutBlocked: p.foldsBlocked(), NoRule: p.showsNoRule()}
 	return models.FindingQuery{Project: p.Project, State: p.State, Cursor: p.Cursor, FindingFilter: filter}
+}
+
+func (p ListPlace) showsNoRule() bool { return p.State == models.StateSuspect && p.Show == ShowNoRule }
+
+// OpenedOn is the place at which a list with these counts opens: for the suspects, those that have no rule, if there are any.
+func (p ListPlace) OpenedOn(counts []models.FindingCount) ListPlace {
+	if p == (ListPlace{Project: p.Project, State: models.StateSuspect}) && slices.ContainsFunc(counts, models.FindingCount.HasNoRule) {
+		p.Show = ShowNoRule
+	}
+	return p
 }
 
 // foldsBlocked is false in a search, which must not hide what it finds.
@@ -58,12 +77,20 @@ func (p ListPlace) at(cursor string) ListPlace {
 }
 
 func (p ListPlace) withReason(reason models.Reason) ListPlace {
-	p.Reason = reason
+	p.Reason, p.Show = reason, ""
+	if reason == "" && p.State == models.StateSuspect {
+		p.Show = ShowAll
+	}
+	return p.at("")
+}
+
+func (p ListPlace) withNoRule() ListPlace {
+	p.Reason, p.Show = "", ShowNoRule
 	return p.at("")
 }
 
 func (p ListPlace) carriedBy(address string) string {
-	for _, parameter := range [][2]string{{"q", p.Search}, {"reason", string(p.Reason)}, {"rule", p.Rule}, {"cursor", p.Cursor}} {
+	for _, parameter := range [][2]string{{"q", p.Search}, {"reason", string(p.Reason)}, {"rule", p.Rule}, {"show", p.Show}, {"cursor", p.Cursor}} {
 		if parameter[1] != "" {
 			address = withParameter(address, parameter[0], parameter[1])
 		}

@@ -172,6 +172,10 @@ func RuleEditor(shell Shell, form Form, id string) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
+					templ_7745c5c3_Err = inputField(form, field{name: "after", label: "Only after a step has acted on", hint: "A selector, such as #place-order. Otherwise the attempt is blocked.", attrs: source("")}).Render(ctx, templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
 					return nil
 				})
 				templ_7745c5c3_Err = panel("What should hold").Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)

@@ -128,7 +128,7 @@ func TestTheDemoFromItsLinkToTheFix(t *testing.T) {
 			t.Errorf("%s: %s is no screenshot: %v", f.Title, screenshot, err)
 		}
 	}
-	if diff := cmp.Diff(map[models.State]int{models.StateSuspect: 5, models.StateQueued: 8, models.StateFiled: 3}, shown); diff != "" {
+	if diff := cmp.Diff(map[models.State]int{models.StateSuspect: 5, models.StateQueued: 11, models.StateFiled: 3}, shown); diff != "" {
 		t.Error(diff)
 	}
 

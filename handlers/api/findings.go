@@ -93,7 +93,10 @@ func (a *API) linked(finding models.Finding) models.Finding {
 	for i, attempt := range finding.Attempts {
 		attempts[i] = withLinks(attempt)
 	}
-	finding.Attempts = attempts
+	finding.Attempts, finding.ForBacking = attempts, slices.Clone(finding.ForBacking)
+	for i, attempt := range finding.ForBacking {
+		finding.ForBacking[i] = withLinks(attempt)
+	}
 	if finding.WithoutThirdParties != nil {
 		finding.WithoutThirdParties = new(withLinks(*finding.WithoutThirdParties))
 	}
@@ -102,6 +105,9 @@ func (a *API) linked(finding models.Finding) models.Finding {
 	}
 	for _, hint := range finding.Hints {
 		finding.Advice = append(finding.Advice, hint.Advice())
+	}
+	if finding.Claim != nil && finding.Backing != nil {
+		finding.Advice = append(finding.Advice, backingAdvice(finding.Verdict))
 	}
 	return finding
 }

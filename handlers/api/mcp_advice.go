@@ -18,6 +18,8 @@ func (t tools) adviceOn(ctx context.Context, f models.Finding) string {
 		return fmt.Sprintf("It is being replayed. Call get_finding with id %d for the verdict; do not submit it again.", f.ID)
 	case f.Decision != nil:
 		return "A person has decided on this. Do not report it again."
+	case f.Claim != nil && f.Backing != nil && f.Route != models.RouteRejected:
+		return backingAdvice(f.Verdict)
 	case len(f.Hints) > 0:
 		advice := make([]string, len(f.Hints))
 		for i, hint := range f.Hints {
@@ -42,10 +44,15 @@ func (t tools) adviceOn(ctx context.Context, f models.Finding) string {
 }
 
 func (t tools) ownConditionAdvice(ctx context.Context, project string, check models.Check) string {
-	const suspect = "With a condition of its own a finding is never more than a suspect. "
+	const suspect = "With a condition of its own a finding stays a suspect, unless the referee's own evidence backs it. "
 	// Advice is no reason to fail the call that it comes with.
 	if fitting, _ := t.service.RuleLike(ctx, project, check); fitting != "" {
 		return suspect + "Yours has the shape of a rule: " + fitting
 	}
 	return suspect + "If a rule from describe_project fits, name that instead."
+}
+
+func backingAdvice(v models.Verdict) string {
+	return fmt.Sprintf("You expected %s; in its place, %s. The referee's own evidence backs you, under the rule %s: %s. Do not report it again.",
+		v.Claim.Condition, v.Claim.Seen, v.Backing.Rule, v.Backing.Seen)
 }

@@ -30,6 +30,7 @@ type ruleDescription struct {
 	Title     string                    `json:"title"`
 	Oracle    models.Oracle             `json:"oracle"`
 	Match     string                    `json:"match,omitempty" jsonschema:"the steps must end on a path that fits this pattern"`
+	After     string                    `json:"after,omitempty" jsonschema:"some step must act on this element"`
 	Given     string                    `json:"given,omitempty" jsonschema:"the steps must make this true"`
 	Condition string                    `json:"condition" jsonschema:"what should hold"`
 	Supply    map[string]models.Reading `json:"supply" jsonschema:"the observations that your bundle must define, each with its usual as"`
@@ -70,7 +71,7 @@ func (t tools) describeProject(ctx context.Context, choice projectChoice) (proje
 
 func describeRule(rule models.RuleStanding, project models.Project) ruleDescription {
 	described := ruleDescription{
-		ID: rule.ID, Title: rule.Title, Oracle: rule.Oracle, Match: rule.Match, Given: rule.Given, Condition: rule.Condition,
+		ID: rule.ID, Title: rule.Title, Oracle: rule.Oracle, Match: rule.Match, After: rule.After, Given: rule.Given, Condition: rule.Condition,
 		Supply: map[string]models.Reading{}, Reads: models.Observations{}, Precision: rule.Precision,
 	}
 	for name, observation := range rule.Observe {

@@ -11,10 +11,10 @@ import (
 func (s *Store) AddDecision(ctx context.Context, finding *models.Finding, decision models.Decision) error {
 	decision.Note, decision.By, decision.At = plain(decision.Note), plain(decision.By), s.Now()
 	err := s.db.WithContext(ctx).Exec(`INSERT INTO decisions
-		(finding_id, project, rule, source, choice, cause, note, counts_for_rule, decided_by, user_id, origin, decided_at, condition, selectors)
-		SELECT id, project, rule, source, ?, ?, ?, ?, ?, ?, ?, ?, ?, ? FROM findings WHERE id = ?`,
+		(finding_id, project, rule, source, choice, cause, note, counts_for_rule, decided_by, user_id, origin, decided_at, condition, selectors, source_rule)
+		SELECT id, project, rule, source, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ? FROM findings WHERE id = ?`,
 		decision.Choice, decision.Cause, decision.Note, decision.CountsForRule, decision.By, decision.UserID, decision.Origin, decision.At,
-		plain(finding.Check.Rule.RecordedCondition()), selectorsKey(finding.Check.Bundle.Observe), finding.ID).Error
+		plain(finding.Check.Rule.RecordedCondition()), selectorsKey(finding.Check.Bundle.Observe), plain(finding.Check.SourceRule()), finding.ID).Error
 	if err != nil {
 		return fmt.Errorf("storing the decision on finding %d: %w", finding.ID, err)
 	}

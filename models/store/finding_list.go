@@ -40,7 +40,7 @@ func (r listedRow) model() models.FindingRow {
 func (s *Store) FindingRows(ctx context.Context, query models.FindingQuery) (models.Page[models.FindingRow], error) {
 	rows := s.db.WithContext(ctx).Table("findings f").Joins(joinDecision).Joins(joinTicket).Select(`
 		f.id, f.state, f.title, f.rule, f.oracle, f.source, f.route, f.reason, f.outcome, f.grade, f.critical, f.spot_check,
-		f.urgency, f.k, f.n, f.marks, f.score, f.seen, f.path, f.screenshot, f.created_at,
+		` + rankOf(query) + ` AS urgency, f.k, f.n, f.marks, f.score, f.seen, f.path, f.screenshot, f.created_at,
 		d.choice, t.key AS ticket_key, ` + selectReplaying + `,
 		(SELECT string_agg(left(result, 1), '') FROM runs r, json_array_elements_text(r.progress) result
 			WHERE r.finding_id = f.id AND r.finished_at IS NULL AND json_typeof(r.progress) = 'array') AS progress`)
@@ -51,7 +51,7 @@ func (s *Store) FindingRows(ctx context.Context, query models.FindingQuery) (mod
 // Neighbours returns the findings on either side of a finding's place in a list, which need not hold it.
 func (s *Store) Neighbours(ctx context.Context, list models.FindingQuery, id int64) (around models.Neighbours, err error) {
 	place := position{id: id}
-	if err := s.db.WithContext(ctx).Raw("SELECT urgency FROM findings WHERE id = ?", id).Scan(&place.urgency).Error; err != nil {
+	if err := s.db.WithContext(ctx).Raw("SELECT "+rankOf(list)+" FROM findings f WHERE id = ?", id).Scan(&place.urgency).Error; err != nil {
 		return around, fmt.Errorf("placing finding %d: %w", id, err)
 	}
 	if around.Previous, err = s.firstOf(ctx, list, stretch{after: place, backwards: true}); err != nil {
@@ -74,16 +74,24 @@ func (s *Store) firstOf(ctx context.Context, list models.FindingQuery, from stre
 
 // position is a finding's place in a list. A cursor is the position of the last finding of a page.
 type position struct {
-	// urgency is higher for critical findings, and then for spot checks.
+	// urgency is what rankOf gives.
 	urgency int
 	id      int64
+}
+
+// rankOf is what a list goes by before the ID: critical findings and then spot checks, or else the source's record.
+func rankOf(query models.FindingQuery) string {
+	if query.NoRule {
+		return "(f.rule_precision * 10000)::integer"
+	}
+	return "f.urgency"
 }
 
 func (p position) cursor() string { return fmt.Sprintf("%d-%d", p.urgency, p.id) }
 
 func positionOf(cursor string) (position, bool) {
 	first, second, _ := strings.Cut(cursor, "-")
-	urgency, urgencyErr := strconv.ParseUint(first, 10, 8)
+	urgency, urgencyErr := strconv.ParseUint(first, 10, 16)
 	id, err := strconv.ParseInt(second, 10, 64)
 	return position{int(urgency), id}, urgencyErr == nil && err == nil && id > 0
 }
@@ -112,6 +120,9 @@ func (s stretch) of(db *gorm.DB, query models.FindingQuery) *gorm.DB {
 	if query.WithoutBlocked {
 		db = db.Where("f.reason <> ?", models.ReasonBlocked)
 	}
+	if query.NoRule {
+		db = db.Where("f.state = 'suspect' AND f.oracle = 'agent' AND f.reason = 'score'")
+	}
 	order, beyond := " DESC", "<"
 	if s.backwards {
 		order, beyond = " ASC", ">"
@@ -124,9 +135,9 @@ func (s stretch) of(db *gorm.DB, query models.FindingQuery) *gorm.DB {
 		return db.Order("f.id" + order)
 	}
 	if s.after.id != 0 {
-		db = db.Where("(f.urgency, f.id) "+beyond+" (?, ?)", s.after.urgency, s.after.id)
+		db = db.Where("("+rankOf(query)+", f.id) "+beyond+" (?, ?)", s.after.urgency, s.after.id)
 	}
-	return db.Where("f.state = ?", query.State).Order("f.urgency" + order + ", f.id" + order)
+	return db.Where("f.state = ?", query.State).Order(rankOf(query) + order + ", f.id" + order)
 }
 
 func findingPage[T any](ctx context.Context, s *Store, db *gorm.DB, query models.FindingQuery, at func(T) position) (page models.Page[T], err error) {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -65,6 +66,7 @@ func columnsOf(f models.Finding) findingColumns {
 	}
 	if shown := f.Shown(); shown >= 0 {
 		row.Path = brief(models.PathOf(f.Attempts[shown].URL))
+		row.Seen = brief(cmp.Or(f.Seen, f.Attempts[shown].Message))
 		row.Screenshot = f.Attempts[shown].Evidence.Screenshot
 	}
 	return row

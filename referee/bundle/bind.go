@@ -111,6 +111,9 @@ func (b *binder) useRule() {
 		}
 	}
 	b.checkOpenObservations()
+	if rule.BuiltIn().Reloads {
+		b.available[models.ValueAfterReload] = b.available[models.ValueBeforeReload]
+	}
 }
 
 func (b *binder) checkOpenObservations() {
@@ -147,7 +150,7 @@ func (b *binder) collectObservations() {
 			continue
 		}
 		for name, observation := range b.available {
-			if parsed.Reads(name) {
+			if _, isOpen := b.Rule.BuiltIn().Observe[name]; isOpen || parsed.Reads(name) {
 				observe[name] = observation
 			}
 		}

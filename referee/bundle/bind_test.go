@@ -94,18 +94,28 @@ func TestBuiltInRulesTellSoundPagesFromBrokenOnes(t *testing.T) {
 		return models.PageState{Observed: models.Values{
 			"prices": models.Numbers(list...), "values": models.Numbers(list...), "parts": models.Numbers(list...), "items": texts,
 			"total": models.Number(n), "before": models.Number(n), "after": models.Number(3),
-			"first": models.Text("3"), "second": models.Text(plain(n)),
+			"first": models.Text("3"), "second": models.Text(plain(n)), "value": models.Text("3"), "reloaded": models.Text(plain(n)),
 		}}
 	}
 	sound, broken := page(3, 3), page(2, 1, 0, 1, 2, 900)
 	broken.Status = 404
-	for _, kind := range []models.SignalKind{models.SignalJSError, models.SignalConsoleError, models.SignalServerError, models.SignalBrokenImage} {
-		broken.Signals = append(broken.Signals, models.Signal{Kind: kind})
+	for _, kind := range models.SignalKinds() {
+		broken.Signals = append(broken.Signals, models.Signal{Kind: kind, Text: "trouble"})
 	}
 	for _, rule := range Rules(models.Project{}) {
+		if rule.BuiltIn().Reloads {
+			rule.Observe[models.ValueAfterReload] = rule.Observe[models.ValueBeforeReload]
+		}
 		compiled, err := condition.Compile(rule.Condition, rule.Observe)
 		if err != nil {
 			t.Fatalf("%s: %v", rule.ID, err)
+		}
+		sound, broken := sound, broken
+		switch rule.ID {
+		case "add-grows":
+			sound, broken = page(2), page(3)
+		case "remove-shrinks":
+			sound, broken = page(4), page(3)
 		}
 		holds, err := compiled.Holds(sound)
 		if seen, _ := compiled.Explain(broken); !holds || seen == "" {

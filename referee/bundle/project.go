@@ -91,7 +91,7 @@ func onlyMapping(data []byte) (*node, models.Fault) {
 func (r projectReader) project(v value) models.Project {
 	o := v.object("name", "base_url", "origins", "third_party", "ignore_requests",
 		"tls", "proxy", "headers", "basic_auth", "block", "ignore_errors", "overlays", "test_id", "health", "thresholds", "replays", "auto_file",
-		"max_per_day", "weights", "surfaces", "observe", "rules", "rules_off", "suites", "accounts", "scan", "reset", "recheck", "review", "jira", "notify")
+		"backing", "max_per_day", "weights", "surfaces", "observe", "rules", "rules_off", "suites", "accounts", "scan", "reset", "recheck", "review", "jira", "notify")
 	p := models.NewProject(r.baseURL)
 	if p.BaseURL == "" {
 		p.BaseURL = readAddress(o.get("base_url"))
@@ -106,6 +106,9 @@ func (r projectReader) project(v value) models.Project {
 	replays := o.get("replays").object("max", "concurrent")
 	p.Replays = models.Replays{Max: replays.get("max").whole(p.Replays.Max, 3, 100), Concurrent: replays.get("concurrent").whole(0, 0, 1000)}
 	p.AutoFile = o.get("auto_file").boolean(p.AutoFile)
+	if !o.get("backing").boolean(true) {
+		p.Backing = new(false)
+	}
 	p.MaxPerDay = o.get("max_per_day").whole(p.MaxPerDay, 0, 1_000_000)
 	p.Weights = readWeights(o.get("weights"))
 	if surfaces := each(o.get("surfaces"), func(v value) models.Surface { return readSurface(v, p) }); len(surfaces) > 0 {

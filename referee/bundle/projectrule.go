@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"regexp"
+	"slices"
 
 	"referee/models"
 	"referee/referee/condition"
@@ -15,7 +16,7 @@ const maxPrior = 0.90
 var ruleID = regexp.MustCompile(`^[A-Za-z0-9][\w.-]{0,99}$`)
 
 func readRules(v value, shared models.Observations) []models.Rule {
-	taken := Rules(models.Project{})
+	taken := slices.DeleteFunc(Rules(models.Project{}), func(rule models.Rule) bool { return rule.BuiltIn().Yields })
 	return each(v, func(v value) models.Rule {
 		rule := readRule(v, shared)
 		if _, exists := findRule(taken, rule.ID); exists {
@@ -27,11 +28,12 @@ func readRules(v value, shared models.Observations) []models.Rule {
 }
 
 func readRule(v value, shared models.Observations) models.Rule {
-	o := v.object("id", "title", "oracle", "match", "observe", "given", "condition", "severity", "prior")
+	o := v.object("id", "title", "oracle", "match", "after", "observe", "given", "condition", "severity", "prior")
 	rule := models.Rule{
 		ID:        o.get("id").required("a name for bundles to use, such as vat-line"),
 		Oracle:    cmp.Or(oneOf(o.get("oracle"), models.Oracles()...), models.OracleSpecified),
 		Match:     readMatch(o.get("match")),
+		After:     readSelector(o.get("after"), false),
 		Observe:   readObservations(o.get("observe"), ofRule),
 		Given:     o.get("given").trimmed(),
 		Condition: o.get("condition").required("what should hold, such as total > 0"),

@@ -124,7 +124,7 @@ func TestRefusals(t *testing.T) {
 		`lines`:                             "gives a number, not true or false",
 		`out == 3`:                          "== cannot take a text and a number",
 		`prices > 0`:                        "NAME.all(x, x > 0)",
-		`names are non-decreasing`:          "non_decreasing cannot take a list of texts",
+		`sum(names) > 0`:                    "sum cannot take a list of texts",
 		`near(price, total)`:                "near(a, b, tolerance)",
 		`requests.all(r, r.status == "ok")`: "cannot take a number and a text",
 		`requests.all(r, r.code == 200)`:    "method, url, status and body",

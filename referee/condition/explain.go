@@ -192,6 +192,9 @@ func (e *explainer) itemsAt(list ast.Expr, indexes []int) string {
 	if made, ok := item.Value().(request); ok && made.Body != "" {
 		first += " with the body " + brief(types.String(made.Body))
 	}
+	if text, isText := item.Value().(string); isText && e.builtIn(list.AsIdent()).inWords {
+		return text + more
+	}
 	if lead := e.builtIn(list.AsIdent()).leadIn; lead != "" {
 		return lead + " " + first + more
 	}

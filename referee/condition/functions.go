@@ -23,7 +23,7 @@ const (
 
 func functions() []cel.EnvOption {
 	numberList, textList := cel.ListType(cel.DoubleType), cel.ListType(cel.StringType)
-	// A test holds when no item offends. Texts have no order here: each site and language sorts them in its own way.
+	// A test holds when no item offends.
 	test := func(name string, arity int, lists ...*cel.Type) cel.EnvOption {
 		options := []cel.FunctionOpt{}
 		for _, list := range lists {
@@ -33,8 +33,8 @@ func functions() []cel.EnvOption {
 		return cel.Function(name, options...)
 	}
 	return []cel.EnvOption{
-		test(fnNonDecreasing, 1, numberList),
-		test(fnNonIncreasing, 1, numberList),
+		test(fnNonDecreasing, 1, numberList, textList),
+		test(fnNonIncreasing, 1, numberList, textList),
 		test(fnUnique, 1, numberList, textList),
 		test(fnSubset, 2, numberList, textList),
 		cel.Function(fnSum, cel.Overload(fnSum, []*cel.Type{numberList}, cel.DoubleType, cel.UnaryBinding(sum))),
@@ -51,6 +51,9 @@ func functions() []cel.EnvOption {
 
 // offenders returns the indexes of the items of the first list that fail a test.
 func offenders(test string, lists []ref.Val) []int {
+	if test == fnNonDecreasing || test == fnNonIncreasing {
+		return outOfOrder(lists[0], test == fnNonIncreasing)
+	}
 	list := items(lists[0])
 	seen := map[string]bool{}
 	if test == fnSubset {
@@ -62,10 +65,6 @@ func offenders(test string, lists []ref.Val) []int {
 	for i, item := range list {
 		var offends bool
 		switch test {
-		case fnNonDecreasing:
-			offends = i > 0 && number(item) < number(list[i-1])
-		case fnNonIncreasing:
-			offends = i > 0 && number(item) > number(list[i-1])
 		case fnSubset:
 			offends = !seen[spell(item)]
 		case fnUnique:

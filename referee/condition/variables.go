@@ -52,6 +52,8 @@ type builtIn struct {
 	leadIn, none string
 	// reserved keeps observations from the name. An observation may take any other, and then hides the variable.
 	reserved bool
+	// inWords is set for a list whose items each say what was seen.
+	inWords bool
 }
 
 var builtIns = []builtIn{
@@ -71,6 +73,12 @@ var builtIns = []builtIn{
 	signalList(models.SignalServerError, "a request ended as", true),
 	signalList(models.SignalBrokenImage, "an image failed to load from", true),
 	signalList(models.SignalFailedRequest, "there was no answer to", false),
+	signalList(models.SignalMissingResource, "a request ended as", false),
+	sightList(models.SignalGarbledText),
+	sightList(models.SignalDeadControl),
+	sightList(models.SignalLostInput),
+	sightList(models.SignalWideElement),
+	sightList(models.SignalOverlap),
 }
 
 func listOf(object string) *cel.Type { return cel.ListType(cel.ObjectType(object)) }
@@ -86,6 +94,12 @@ func signalList(kind models.SignalKind, leadIn string, reserved bool) builtIn {
 		return texts
 	}
 	return builtIn{name: string(kind), celType: cel.ListType(cel.StringType), value: texts, leadIn: leadIn, reserved: reserved}
+}
+
+func sightList(kind models.SignalKind) builtIn {
+	list := signalList(kind, "", false)
+	list.inWords = true
+	return list
 }
 
 func requestsOf(page models.PageState) any {
@@ -145,13 +159,13 @@ func (c *Condition) variables(page models.PageState) map[string]any {
 		if variable := c.builtIn(name); variable.value != nil {
 			vars[name] = variable.value(page)
 		} else if value, observed := page.Observed[name]; observed {
-			vars[name] = nativeValue(value)
+			vars[name] = nativeValue(value, page.Language)
 		}
 	}
 	return vars
 }
 
-func nativeValue(value models.Value) any {
+func nativeValue(value models.Value, language string) any {
 	//exhaustive:enforce
 	switch value.Kind {
 	case models.KindText:
@@ -161,7 +175,7 @@ func nativeValue(value models.Value) any {
 	case models.KindBool:
 		return value.Bool
 	case models.KindTexts:
-		return value.Texts
+		return textsIn(language, value.Texts)
 	case models.KindNumbers:
 		return value.Numbers
 	case models.KindBox:

@@ -38,7 +38,7 @@ func (e Export) Playwright(checks ...models.Check) (string, error) {
 		if titles[title]++; titles[title] > 1 {
 			title += fmt.Sprintf(" (%d)", titles[title])
 		}
-		w := newTestWriter(e, check)
+		w := newTestWriter(e, check.Unbacked())
 		test := w.test(title)
 		if w.err != nil {
 			return "", models.Errorf(models.ErrInvalid, "%q cannot be written as a Playwright test: %v", check.Bundle.Title, w.err)

@@ -98,6 +98,14 @@ func (w *testWriter) conclusion() string {
 	if w.readsBuiltIn("step_ms") {
 		w.fail(errors.New("step_ms has no translation, since Playwright cannot tell when a page has settled; keep this finding for referee check"))
 	}
+	for _, kind := range models.SignalKinds() {
+		if w.readsBuiltIn(string(kind)) && !slices.ContainsFunc(facts, func(known fact) bool { return known.name == string(kind) }) {
+			w.fail(fmt.Errorf("%s has no translation, since only a replay looks for them; keep this finding for referee check", kind))
+		}
+	}
+	if slices.ContainsFunc(w.conditions(), (*condition.Condition).OrdersTexts) {
+		w.fail(errors.New("the order of texts has no translation, since Referee accepts several; keep this finding for referee check"))
+	}
 	rule := w.check.Rule
 	if rule.Match != "" {
 		fmt.Fprintf(&code, "expect(fitsPattern(%s, decodeURIComponent(new URL(page.url()).pathname)), %s + page.url()).toBe(true);\n",

@@ -27,7 +27,7 @@ type testWriter struct {
 
 func newTestWriter(export Export, check models.Check) *testWriter {
 	w := &testWriter{Export: export, sessions: map[string]*session{}}
-	w.fresh, w.check = withStandIns(check)
+	w.fresh, w.check = withStandIns(check.Played())
 	w.session = w.sessionOf(check.Bundle.Setup.Account)
 	return w
 }

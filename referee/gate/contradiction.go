@@ -19,7 +19,8 @@ func (s Subject) Claims() []models.Fingerprint {
 
 // Disagreement finds a thing that two finders give different values for, and returns the name that each has for it.
 func (s Subject) Disagreement(check models.Check) (ours, theirs string, found bool) {
-	other := Subject{s.Project, check}
+	s.Check = s.Check.Unbacked()
+	other := Subject{s.Project, check.Unbacked()}
 	if s.exactWay() != other.exactWay() {
 		return "", "", false
 	}

@@ -36,6 +36,7 @@ func (s Subject) Question() models.Fingerprint {
 
 // Repeat is the same for findings whose replays cannot differ.
 func (s Subject) Repeat() models.Fingerprint {
+	s.Check = s.Check.Unbacked()
 	return fingerprint("repeat", string(s.Question()), s.exactWay())
 }
 
@@ -122,8 +123,11 @@ func (s Subject) evidence(attempt models.Attempt) string {
 
 func (s Subject) piece(signal models.Signal, page string) string {
 	file, query := fileOf(s.Project, signal.URL)
+	if signal.Subject != "" {
+		return signal.Subject
+	}
 	switch signal.Kind {
-	case models.SignalServerError:
+	case models.SignalServerError, models.SignalMissingResource:
 		return strings.TrimSuffix(signal.Text, signal.URL) + pathOf(s.Project, signal.URL)
 	case models.SignalBrokenImage:
 		return file + "?" + query

@@ -17,12 +17,13 @@ const (
 
 func (t *trial) job() replay.Job {
 	return replay.Job{
-		Project: t.c.Project, Check: t.c.Check, Rule: t.rule.ruling, Reads: t.rule.reads, Earlier: t.c.Earlier,
+		Project: t.c.Project, Check: t.c.Check.Played(), Rule: t.rule.ruling, Reads: t.rule.reads, Earlier: t.c.Earlier,
 		IsThirdParty:      gate.ThirdParties(t.c.Project),
 		AllowClientErrors: t.rule.allowsClientErrors(),
 		WatchImages:       t.rule.reads(string(models.SignalBrokenImage)),
 		KeepBodies:        t.rule.readsBodies(),
 		OnlyLastErrors:    t.rule.looksForCause(),
+		Witness:           t.c.Project.Backs(),
 		Film:              t.opts.Keep != nil,
 	}
 }

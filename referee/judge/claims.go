@@ -20,6 +20,9 @@ type difference struct {
 // differences compares the finder's values with the attempts that reproduced. It returns nothing if any of them
 // agrees with the finder, and otherwise the differences from the first.
 func (c Case) differences(run models.Run) []difference {
+	if c.Check.Claimed != nil {
+		return nil // The finder's values are those of its claim.
+	}
 	var first []difference
 	for _, attempt := range run.Attempts {
 		if attempt.Result != models.ResultReproduced {

@@ -19,16 +19,24 @@ type Budget struct {
 // Diagnose finds the shortest steps of a finding that reproduced in the run, and what it depends on. Its replays
 // count for nothing and keep no evidence. When the budget or the context ends, it returns what it has established.
 func (j *Judge) Diagnose(ctx context.Context, c Case, run models.Run, budget Budget) (models.Diagnosis, error) {
-	rule, err := compileRule(c.Check)
+	rule, err := compileRule(c.Check.Unbacked())
+	if err != nil {
+		return models.Diagnosis{}, err
+	}
+	backing, err := compileRule(c.Check)
 	if err != nil {
 		return models.Diagnosis{}, err
 	}
 	logins := NewLogins()
 	return diagnose(ctx, c.Check, run, budget, func(ctx context.Context, b models.Bundle) (models.Attempt, error) {
 		varied := c
+		varied.Check = c.Check.Unbacked()
 		varied.Check.Bundle, varied.Earlier = b, nil
 		t := j.newTrial(varied, Options{Logins: logins}, rule)
 		recording, err := t.attempt(ctx, t.job())
+		if c.Check.Claimed != nil {
+			return backing.judgeWitnessed(recording.Attempt), err
+		}
 		return recording.Attempt, err
 	}), nil
 }

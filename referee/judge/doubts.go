@@ -17,7 +17,7 @@ func heldWithoutThirdParties(run models.Run) bool {
 func (c Case) thirdPartyEvidence(run models.Run) []models.Signal {
 	// A built-in rule holds in spite of such evidence. Any other condition fails because of it.
 	bearing := models.ResultReproduced
-	if run.Count(bearing) == 0 && c.Check.Rule.IsBuiltInUniversal() {
+	if run.Count(bearing) == 0 && c.Check.Rule.BuiltIn().OwnSignalsOnly {
 		bearing = models.ResultHeld
 	}
 	var evidence []models.Signal

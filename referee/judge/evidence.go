@@ -27,6 +27,11 @@ func (t *trial) keepEvidence(ctx context.Context) (models.Run, error) {
 			return models.Run{}, err
 		}
 	}
+	for i, recording := range t.forBacking {
+		if run.ForBacking[i].Evidence, err = t.keep(ctx, fmt.Sprintf("attempt-%d", len(t.recordings)+i+1), recording, false); err != nil {
+			return models.Run{}, err
+		}
+	}
 	if t.cutOff != nil {
 		if run.WithoutThirdParties.Evidence, err = t.keep(ctx, "without-third-parties", *t.cutOff, false); err != nil {
 			return models.Run{}, err

@@ -54,6 +54,13 @@ func (j *Judge) Replay(ctx context.Context, c Case, opts Options) (models.Run, e
 			return models.Run{}, err
 		}
 	}
+	for wantsAnotherForBacking(c, t.run()) {
+		recording, err := t.further(ctx, t.job())
+		if err != nil {
+			return models.Run{}, err
+		}
+		t.forBacking = append(t.forBacking, *recording)
+	}
 	return t.keepEvidence(ctx)
 }
 
@@ -68,6 +75,7 @@ type trial struct {
 	recordings []replay.Recording
 	// cutOff and unique are the further, uncounted, replays.
 	cutOff, unique *replay.Recording
+	forBacking     []replay.Recording
 }
 
 func (j *Judge) newTrial(c Case, opts Options, rule compiledRule) *trial {
@@ -81,6 +89,9 @@ func (t *trial) run() models.Run {
 	var run models.Run
 	for _, recording := range t.recordings {
 		run.Attempts = append(run.Attempts, recording.Attempt)
+	}
+	for _, recording := range t.forBacking {
+		run.ForBacking = append(run.ForBacking, recording.Attempt)
 	}
 	if t.cutOff != nil {
 		run.WithoutThirdParties = new(t.cutOff.Attempt)

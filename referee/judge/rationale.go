@@ -23,7 +23,7 @@ func rationale(c Case, v models.Verdict) string {
 	case models.OutcomeBlocked:
 		told = blockedStory(c, v)
 	default:
-		told = slices.Concat([]string{narrate(c.Check.Bundle.Steps), expectation(c, v), tally(v)}, c.doubtsTold(v.Run))
+		told = slices.Concat([]string{narrate(c.Check.Played().Bundle.Steps), expectation(c, v), tally(v)}, c.doubtsTold(v.Run))
 	}
 	told = append(told, c.thirdPartiesTold(v.Run), c.criticalTold(v))
 	told = slices.Concat(told, c.hintsTold(v), stepsTold(v.Run), requestsTold(v.Attempts[v.Shown()]))
@@ -81,7 +81,7 @@ func tally(v models.Verdict) string {
 }
 
 func blockedStory(c Case, v models.Verdict) []string {
-	attempt, steps := firstWith(v.Run, models.ResultBlocked), c.Check.Bundle.Steps
+	attempt, steps := firstWith(v.Run, models.ResultBlocked), c.Check.Played().Bundle.Steps
 	stopped := "I could not check the condition"
 	if attempt.Step >= 1 && attempt.Step <= len(steps) {
 		stopped = fmt.Sprintf("I was stopped at step %d, %s", attempt.Step, code(steps[attempt.Step-1].String()))
@@ -100,7 +100,7 @@ func (c Case) doubtsTold(run models.Run) []string {
 		first := differences[0]
 		told = append(told, fmt.Sprintf("The finder reported %s as %s, but I saw %s",
 			first.name, clip(first.claimed.String()), clip(first.seen.String())))
-	} else if len(c.Check.Bundle.Observed) > 0 && run.Count(models.ResultReproduced) > 0 {
+	} else if len(c.Check.Bundle.Observed) > 0 && c.Check.Claimed == nil && run.Count(models.ResultReproduced) > 0 {
 		told = append(told, "What I saw matches what the finder reported")
 	}
 	if c.Contradicted {

@@ -52,7 +52,7 @@ func (r compiledRule) ruling(page models.PageState) replay.Ruling {
 	if message := r.outsideMatch(page.URL); message != "" {
 		return blockedBy(models.CauseOutOfScope, "%s", message)
 	}
-	if r.IsBuiltInUniversal() {
+	if r.BuiltIn().OwnSignalsOnly {
 		page.Signals = slices.DeleteFunc(slices.Clone(page.Signals), isTheirs)
 	}
 	if r.given != nil {
@@ -70,6 +70,9 @@ func (r compiledRule) ruling(page models.PageState) replay.Ruling {
 	case holds:
 		return replay.Ruling{Result: models.ResultHeld}
 	default:
+		if doubt := r.BuiltIn().Doubt; doubt != nil && doubt(page.Observed) != "" {
+			return blockedBy(models.CauseUnreadable, "%s", doubt(page.Observed))
+		}
 		_, offending := r.condition.Explain(page)
 		if failed := (models.Check{Observe: r.own}).FailedExpects(page.Observed); len(failed) > 0 {
 			offending = firstOfEach(failed)
@@ -107,6 +110,9 @@ func (r compiledRule) relevant(attempt models.Attempt) models.Attempt {
 	}
 	if !r.reads("dialogs") {
 		attempt.Dialogs = nil
+	}
+	if !r.condition.OrdersTexts() {
+		attempt.Language = ""
 	}
 	if !r.reads("step_ms") {
 		attempt.StepMS = 0

@@ -30,7 +30,7 @@ func (c Case) seen(run models.Run) (string, map[string][]int) {
 	if err != nil {
 		return c.valuesOf(attempt), nil
 	}
-	return compiled.Explain(storedState(attempt, c.Check.Rule.IsBuiltInUniversal()))
+	return compiled.Explain(storedState(attempt, c.Check.Rule.BuiltIn().OwnSignalsOnly))
 }
 
 func (c Case) expectsSeen(failed []string, attempt models.Attempt) (string, map[string][]int) {
@@ -60,7 +60,7 @@ func (c Case) valuesOf(attempt models.Attempt) string {
 
 // holdsOnOwnSignals reports whether a failed condition is true once third parties' signals are left out.
 func (c Case) holdsOnOwnSignals(attempt models.Attempt) bool {
-	if c.Check.Rule.IsBuiltInUniversal() || !slices.ContainsFunc(attempt.Signals, isTheirs) {
+	if c.Check.Rule.BuiltIn().OwnSignalsOnly || !slices.ContainsFunc(attempt.Signals, isTheirs) {
 		return false
 	}
 	compiled, err := condition.Compile(c.Check.Rule.Condition, c.Check.Variables())
@@ -86,6 +86,7 @@ func storedState(attempt models.Attempt, ownSignalsOnly bool) models.PageState {
 		URL:        attempt.URL,
 		Title:      attempt.Title,
 		Status:     attempt.Status,
+		Language:   attempt.Language,
 		Signals:    signals,
 		Requests:   attempt.Requests,
 	}

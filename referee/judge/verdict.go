@@ -13,6 +13,8 @@ type Case struct {
 	Check   models.Check
 	// Record is people's decisions on the rule so far.
 	Record models.Record
+	// BackingRecords are those of the built-in rules that may back the finding, by their IDs.
+	BackingRecords map[string]models.Record
 	// Contradicted means that a contradiction with another finding is open.
 	Contradicted bool
 	// Suppressed is the reason, if any, for which earlier decisions reject the finding.
@@ -48,6 +50,7 @@ func Verdict(c Case, run models.Run) models.Verdict {
 	v.Seen, v.Offending = c.seen(run)
 	v.Why = why(c, v)
 	v.Rationale = rationale(c, v)
+	c.addBacking(&v)
 	return v
 }
 
@@ -80,6 +83,9 @@ func (c Case) facts(run models.Run) score.Facts {
 	_, _, usedValue := c.usedValue(run)
 	if failedAtGateway(run) {
 		c.Brake = models.ReasonGateway
+	}
+	if c.Check.Claimed != nil {
+		c.Brake = models.ReasonBacked
 	}
 	return score.Facts{
 		UsedValue:  usedValue,
@@ -125,7 +131,7 @@ func (c Case) isCritical(attempt models.Attempt) bool {
 
 // criticalBecause says why an attempt makes its finding critical, or returns "".
 func (c Case) criticalBecause(attempt models.Attempt) string {
-	rule, prices := c.Check.Rule, attempt.Observed["prices"].Numbers
+	rule := c.Check.Rule
 	switch {
 	case attempt.Result != models.ResultReproduced:
 		return ""
@@ -133,8 +139,8 @@ func (c Case) criticalBecause(attempt models.Attempt) string {
 		return "the rule's severity is critical"
 	case rule.Oracle == models.OracleUniversal && c.surfaceOf(attempt).Critical:
 		return "a universal rule failed on the critical surface " + c.surfaceOf(attempt).Name
-	case rule.ID == "price-above-zero" && len(prices) >= 3 && slices.Min(prices) == 0 && slices.Max(prices) == 0:
-		return "every price is zero"
+	case rule.BuiltIn().Critical != nil:
+		return rule.BuiltIn().Critical(attempt.Observed)
 	default:
 		return ""
 	}

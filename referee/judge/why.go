@@ -99,6 +99,8 @@ func heldBack(c Case, v models.Verdict) string {
 	switch v.Reason {
 	case models.ReasonGateway:
 		return "a page answered 502 to 504, which may be only a restart"
+	case models.ReasonBacked:
+		return "a finding that the referee has only backed is never filed automatically"
 	case models.ReasonShadow:
 		return "automatic filing is switched off"
 	case models.ReasonDailyCap:

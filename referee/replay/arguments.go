@@ -27,5 +27,8 @@ type arguments struct {
 	Files        []uploadedFile        `json:"files,omitempty"`
 	Failed       []string              `json:"failed,omitempty"`
 	Offending    map[string][]int      `json:"offending,omitempty"`
+	Acted        bool                  `json:"acted,omitempty"`
+	Texts        []string              `json:"texts,omitempty"`
+	WatchEffects bool                  `json:"watchEffects,omitempty"`
 	Storage      *models.OriginStorage `json:"storage,omitempty"`
 }

@@ -46,6 +46,11 @@ type attempt struct {
 	maySkip bool
 	// expectsMet counts the next steps that are expects, and have held before the page settled.
 	expectsMet int
+	// action is the last step that gave the page input or loaded one, and fields what became of those that steps filled.
+	action action
+	fields fields
+	// faultsIn has the frames in which the page script has found something to outline.
+	faultsIn []frame
 	// earlierSignals counts those of the journal that the job leaves out.
 	earlierSignals int
 	// clearing is set while an overlay is being put away.
@@ -97,6 +102,7 @@ func (a *attempt) play(parent context.Context) Recording {
 	a.learnCookies(whole)
 	result := a.resultOf(last, step, err)
 	if !errors.Is(err, errHung) {
+		result.Witnessed = a.witness(whole, result)
 		a.filmFinalPage(whole, last)
 	}
 	result.DurationMS = time.Since(began).Milliseconds()
@@ -157,7 +163,7 @@ func (a *attempt) recordStep(ctx context.Context, i int) error {
 	if step.Action.Spec().Effect != models.EffectNone {
 		a.watchStep(ctx, i)
 	}
-	err := a.withNearMatches(ctx, a.doStep(ctx, steps, i))
+	err := a.withNearMatches(ctx, a.doWatchedStep(ctx, steps, i))
 	if step.Action == models.ActionWait {
 		// What follows it is about the page after that time, and not about what came and went meanwhile.
 		a.watchStep(ctx, i)
@@ -198,6 +204,7 @@ func (a *attempt) resultOf(last look, step int, err error) models.Attempt {
 		result.Observed, result.URL, result.Title, result.Status = state.Observed, state.URL, state.Title, state.Status
 		result.Signals, result.Requests, result.Happenings, result.Structure = state.Signals, state.Requests, state.Happenings, last.structure
 		result.OpenRequests, result.ThirdParties, result.Refused = a.watch.unanswered(), a.watch.thirdPartyHosts(), a.refused()
+		result.Language = state.Language
 		result.Fresh, result.Skipped, result.Trail = a.fresh, a.skipped, a.finishTrail(last)
 	}
 	goal := a.job.goal()

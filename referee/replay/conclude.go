@@ -144,7 +144,7 @@ func (a *attempt) lookAtPage(ctx context.Context) (look, error) {
 	}
 	if a.watch.isBlank() {
 		// The steps have only made requests.
-		return a.judged(look{}, models.Values{}, "", nil), nil
+		return a.judged(look{obstacle: a.requireDeeds()}, models.Values{}, "", nil), nil
 	}
 	if err := a.clearOverlays(ctx, a.unreadSelectors()...); err != nil {
 		return look{}, err
@@ -153,6 +153,7 @@ func (a *attempt) lookAtPage(ctx context.Context) (look, error) {
 		Title     string   `json:"title"`
 		Busy      bool     `json:"busy"`
 		Landmarks []string `json:"landmarks"`
+		Language  string   `json:"language"`
 	}](ctx, a, a.watch.tab().top(), "the page", "about", arguments{})
 	if err != nil {
 		return look{}, err
@@ -170,6 +171,12 @@ func (a *attempt) lookAtPage(ctx context.Context) (look, error) {
 		values[name] = read.value
 		seen.places = append(seen.places, read.in)
 	}
+	sights, unseen := a.lookForTrouble(ctx, readings)
+	if _, known := stopOf(unseen); unseen != nil && !known {
+		return look{}, unseen
+	}
+	seen.obstacle = cmp.Or(a.requireDeeds(), seen.obstacle, unseen)
+	seen.state = models.PageState{Signals: sights, Language: cmp.Or(about.Language, a.setup.Locale)}
 	return a.judged(seen, values, about.Title, a.findBrokenImages(ctx)), nil
 }
 
@@ -177,7 +184,9 @@ func (a *attempt) lookAtPage(ctx context.Context) (look, error) {
 func (a *attempt) judged(seen look, values models.Values, title string, brokenImages []string) look {
 	a.browser.Flush()
 	seen.obstacle = cmp.Or(seen.obstacle, a.watch.requireBodies())
-	seen.state = a.pageState(values, title, brokenImages)
+	state := a.pageState(values, title, brokenImages)
+	state.Signals, state.Language = append(state.Signals, seen.state.Signals...), seen.state.Language
+	seen.state = state
 	if seen.obstacle == nil {
 		seen.ruling = a.rule(seen.state)
 	}

@@ -30,6 +30,7 @@ type downloadEvent struct {
 
 func (w *watcher) downloadBegan(event downloadEvent) {
 	w.log("download", event.Filename, source{URL: event.URL})
+	w.downloadIn = w.traffic.step
 	if !w.job.reads("downloads") {
 		return
 	}

@@ -13,25 +13,25 @@ func (a *attempt) findBrokenImages(ctx context.Context) []string {
 	if !a.job.WatchImages {
 		return nil
 	}
-	var failed, broken []string
+	var broken []string
+	for _, in := range a.watch.framesInUse() {
+		found, _ := runIn[[]string](ctx, a, in, "the page", "brokenImages", arguments{Failed: a.failedImages()})
+		broken = append(broken, found...)
+	}
+	return broken
+}
+
+func (a *attempt) failedImages() (failed []string) {
 	for _, r := range a.timedRequests() {
 		if r.Type == "Image" && (r.Status >= http.StatusBadRequest || (r.Failure != "" && r.Failure != aborted)) {
 			failed = append(failed, r.URL)
 		}
 	}
-	current := a.watch.tab()
-	for _, in := range a.watch.frames() {
-		if in.tab == current {
-			found, _ := runIn[[]string](ctx, a, in, "the page", "brokenImages", arguments{Failed: failed})
-			broken = append(broken, found...)
-		}
-	}
-	return broken
+	return failed
 }
 
 // imageSignals leaves out the images that we refused ourselves, and the counting pixels that were never meant to show.
-func (a *attempt) imageSignals(latest []string) []models.Signal {
-	broken := slices.Concat(a.brokenImages, latest)
+func (a *attempt) imageSignals(broken []string) []models.Signal {
 	if len(broken) == 0 {
 		return nil
 	}

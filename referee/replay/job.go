@@ -32,6 +32,8 @@ type Job struct {
 	UniqueTexts bool
 	// WatchImages looks for broken images after every step.
 	WatchImages bool
+	// Witness gathers the trouble that bears on a finder's own condition that fails, or on what blocks the attempt.
+	Witness bool
 	// Film takes a screenshot after every step.
 	Film bool
 	// Survey lists the final page's links, and leaves out an observation that cannot be read instead of blocking on it.
@@ -39,6 +41,11 @@ type Job struct {
 }
 
 func (j Job) reads(name string) bool { return j.Reads != nil && j.Reads(name) }
+
+// looksFor reports whether the rule, or a scan, needs a kind of signal that is not there for the taking.
+func (j Job) looksFor(kind models.SignalKind) bool {
+	return j.reads(string(kind)) || j.Survey && (kind == models.SignalGarbledText || kind == models.SignalWideElement)
+}
 
 func (j Job) goal() arrival.Goal {
 	// A rule of which nothing is known may be about any status.

@@ -37,6 +37,19 @@ type journal struct {
 	bodiesSize int
 	dropped    int
 	logged     int
+	// firstDocument is where the journal stood when the last action first replaced a tab's document, if it has.
+	firstDocument *mark
+}
+
+// mark is a place in the journal.
+type mark struct{ signals, requests, dialogs int }
+
+func (j *journal) mark() mark { return mark{len(j.signals), len(j.requests), len(j.dialogs)} }
+
+func (j *journal) documentBegan() {
+	if j.firstDocument == nil {
+		j.firstDocument = new(j.mark())
+	}
 }
 
 type heardSignal struct {

@@ -44,6 +44,7 @@ func (a *attempt) filmFinalPage(ctx context.Context, last look) {
 	if a.job.WatchImages {
 		places = append(places, a.watch.frames()...)
 	}
+	places = append(places, a.faultsIn...)
 	for i, in := range places {
 		if slices.Index(places, in) == i {
 			_, _ = runIn[struct{}](ctx, a, in, "the page", "outline", arguments{Offending: last.ruling.Offending})

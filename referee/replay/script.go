@@ -27,6 +27,8 @@ var scripts embed.FS
 var (
 	// trackerScript runs in the page's own world, and commandScript in ours.
 	trackerScript = joined("quota", "tracker")
+	// effectScript runs there too, but only before a click whose effects are watched.
+	effectScript  = joined("hooks")
 	commandScript = joined(commandFiles()...)
 )
 
@@ -38,7 +40,7 @@ func commandFiles() []string {
 	var names []string
 	files, _ := fs.Glob(scripts, "js/*.js")
 	for _, file := range files {
-		if name := strings.TrimSuffix(path.Base(file), ".js"); !slices.Contains([]string{"clock", "quota", "tracker", "commands"}, name) {
+		if name := strings.TrimSuffix(path.Base(file), ".js"); !slices.Contains([]string{"clock", "hooks", "quota", "tracker", "commands"}, name) {
 			names = append(names, name)
 		}
 	}
@@ -52,6 +54,13 @@ func joined(names ...string) string {
 		source.Write(content)
 	}
 	return "(() => {\n" + source.String() + "})()"
+}
+
+// post runs an expression in one world of a frame, before any that is sent later, and waits for no answer.
+func (a *attempt) post(in frame, isolated bool, expression string) {
+	if id := locked(a.watch, func() proto.RuntimeExecutionContextID { return in.tab.worlds[world{in.id, isolated}] }); id != 0 {
+		in.tab.session.Post(proto.RuntimeEvaluate{Expression: expression, ContextID: id, Silent: true})
+	}
 }
 
 type evaluation[Value any] struct {

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-rod/rod/lib/proto"
-
 	"referee/models"
 )
 
@@ -57,8 +55,7 @@ func (c calm) still() bool {
 // beginWork makes what the page does from now on the work of a new step.
 func (a *attempt) beginWork(step models.Step) {
 	for _, in := range a.watch.frames() {
-		id := locked(a.watch, func() proto.RuntimeExecutionContextID { return in.tab.worlds[world{frame: in.id}] })
-		in.tab.session.Post(proto.RuntimeEvaluate{Expression: "__refereeTracker.nextStep()", ContextID: id, Silent: true})
+		a.post(in, false, "__refereeTracker.nextStep()")
 	}
 	a.watch.update(func() { a.watch.traffic.nextStep(!step.Action.Navigates()) })
 }

@@ -12,7 +12,7 @@ import (
 // pageState is the page as a rule sees it: without the errors that the project ignores.
 func (a *attempt) pageState(values models.Values, title string, brokenImages []string) models.PageState {
 	page, ignored := a.watch.page(), a.job.Project.IgnoreErrors
-	state := models.PageState{Observed: values, URL: page.url, Title: title, Status: page.status, Signals: a.imageSignals(brokenImages)}
+	state := models.PageState{Observed: values, URL: page.url, Title: title, Status: page.status, Signals: a.imageSignals(slices.Concat(a.brokenImages, brokenImages))}
 	state.StepMS = float64(a.stepTook.Milliseconds())
 	var failed []models.Signal
 	for _, r := range a.timedRequests() {
@@ -20,8 +20,7 @@ func (a *attempt) pageState(values models.Values, title string, brokenImages []s
 			continue
 		}
 		state.Requests = append(state.Requests, r.Request)
-		signal := models.Signal{Kind: models.SignalFailedRequest, Text: fmt.Sprintf("%s %s %s", r.Method, r.URL, r.Failure), URL: r.URL, ThirdParty: r.ThirdParty}
-		if isFailure(r.Failure) && len(failed) < 2*maxSignals && !slices.Contains(failed, signal) {
+		if signal, is := failureOf(r); is && len(failed) < 2*maxSignals && !slices.Contains(failed, signal) {
 			failed = append(failed, signal)
 		}
 	}
@@ -34,6 +33,19 @@ func (a *attempt) pageState(values models.Values, title string, brokenImages []s
 		state.Dialogs, state.Notices, state.Downloads = slices.Clone(journal.dialogs), slices.Clone(journal.notices), journal.finishedDownloads()
 	})
 	return state
+}
+
+// failureOf says if a request got no answer, or if the page needs what it did not find. A missing image has a rule of its own.
+func failureOf(r models.TimedRequest) (_ models.Signal, failed bool) {
+	signal := models.Signal{URL: r.URL, ThirdParty: r.ThirdParty}
+	isNeeded := slices.Contains([]string{"Script", "Stylesheet", "Font", "Fetch", "XHR"}, r.Type)
+	switch {
+	case isFailure(r.Failure):
+		signal.Kind, signal.Text = models.SignalFailedRequest, fmt.Sprintf("%s %s %s", r.Method, r.URL, r.Failure)
+	case isNeeded && slices.Contains([]int{http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusGone}, r.Status):
+		signal.Kind, signal.Text = models.SignalMissingResource, fmt.Sprintf("%d %s %s", r.Status, r.Method, r.URL)
+	}
+	return signal, signal.Kind != ""
 }
 
 // ignores holds the patterns against a signal's text, and against the script or request that it came from.

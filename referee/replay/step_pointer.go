@@ -41,6 +41,7 @@ func (a *attempt) click(ctx context.Context, step models.Step, beforeSelect bool
 	return a.persist(ctx, step, func(again bool) error {
 		args := a.aiming(again, true)
 		args.KeepMenuShut, args.Position = beforeSelect, step.Position
+		args.WatchEffects = a.action.watched && !a.clearing
 		args.Toggle = step.Action == models.ActionCheck || step.Action == models.ActionUncheck
 		target, at, err := a.aim(ctx, step.Selector, args)
 		if err != nil {

@@ -153,6 +153,12 @@ func (w *watcher) frames() []frame {
 	})
 }
 
+// framesInUse lists those of the tab in use.
+func (w *watcher) framesInUse() []frame {
+	current := w.tab()
+	return slices.DeleteFunc(w.frames(), func(in frame) bool { return in.tab != current })
+}
+
 type frameEvent struct {
 	FrameID proto.PageFrameID `json:"frameId"`
 	URL     string            `json:"url"`
@@ -274,6 +280,7 @@ func (w *watcher) frameNavigated(t *tab, event navigatedFrame) {
 	}
 	t.parsed = false
 	t.navigations++
+	w.journal.documentBegan()
 }
 
 func (w *watcher) dialogOpening(t *tab, dialog proto.PageJavascriptDialogOpening) {

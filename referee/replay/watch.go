@@ -27,6 +27,8 @@ type glimpses struct {
 	appeared map[string]bool
 	// gone has what observations gave while a notice showed that is no longer there.
 	gone []goneNotice
+	// actedOn is set once a step has acted on the element that the rule's after names.
+	actedOn bool
 }
 
 type goneNotice struct {
@@ -51,13 +53,18 @@ func watchScript(job Job) string {
 			observations = append(observations, watched{name, parts, how})
 		}
 	}
-	return fmt.Sprintf(";referee.watchDocument({notices: %t, observations: %s})", job.reads("notices"), mustJSON(observations))
+	var after selector.Selector
+	if job.Check.Rule.After != "" {
+		after, _ = selector.ParseWith(job.Check.Rule.After, job.Project.TestID) // It was read with the project.
+	}
+	return fmt.Sprintf(";referee.watchDocument({notices: %t, observations: %s, after: %s})", job.reads("notices"), mustJSON(observations), mustJSON(after))
 }
 
 func (w *watcher) glimpsed(from *tab, call proto.RuntimeBindingCalled) {
 	var report struct {
 		Appeared, Gone, Notice string
 		Found                  observedItems
+		ActedOn                bool
 	}
 	if call.Name != watchBinding || json.Unmarshal([]byte(call.Payload), &report) != nil {
 		return
@@ -65,6 +72,8 @@ func (w *watcher) glimpsed(from *tab, call proto.RuntimeBindingCalled) {
 	switch {
 	case report.Notice != "" && len(w.journal.notices) < maxNotices:
 		w.journal.notices = append(w.journal.notices, report.Notice)
+	case report.ActedOn:
+		w.glimpses.actedOn = true
 	case from != w.current:
 	case report.Appeared != "":
 		w.glimpses.appeared[report.Appeared] = true
@@ -76,7 +85,6 @@ func (w *watcher) glimpsed(from *tab, call proto.RuntimeBindingCalled) {
 // watchStep begins the time in which `appeared` looks and, for the last step that sets something off, that of its notices.
 func (a *attempt) watchStep(ctx context.Context, i int) {
 	steps, top := a.job.Check.Bundle.Steps, a.watch.tab().top()
-	setsOff := func(step models.Step) bool { return step.Action.Spec().Effect <= models.EffectLoad }
 	// A page that does not answer is being replaced, and the next one watches from its start.
 	if len(a.job.Check.Observe) > 0 && setsOff(steps[i]) && !slices.ContainsFunc(steps[i+1:], setsOff) {
 		if !steps[i].Action.Navigates() {

@@ -44,6 +44,8 @@ type watcher struct {
 	via      []string
 	formSent bool
 	glimpses glimpses
+	// downloadIn is the number, in the traffic, of the last step that began a download.
+	downloadIn int
 	// untrusted is set if the browser itself has refused a first-party certificate.
 	untrusted *boundary.AccessError
 }
@@ -95,9 +97,12 @@ func (w *watcher) startRecording() { w.update(func() { w.began = time.Now() }) }
 // unrecorded has the journal forget all that happens until resume is called, as it must a login.
 func (w *watcher) unrecorded() (resume func()) {
 	var kept journal
-	w.update(func() { kept, w.journal = w.journal, journal{} })
+	var actedOn bool
+	w.update(func() { kept, actedOn, w.journal = w.journal, w.glimpses.actedOn, journal{} })
 	return func() {
-		w.update(func() { w.journal, w.via, w.glimpses = kept, nil, glimpses{appeared: map[string]bool{}} })
+		w.update(func() {
+			w.journal, w.via, w.glimpses = kept, nil, glimpses{appeared: map[string]bool{}, actedOn: actedOn}
+		})
 	}
 }
 

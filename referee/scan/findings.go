@@ -71,7 +71,7 @@ func (c *crawl) applyRules(v visit) {
 		if len(v.steps) == 1 || r.Rule.Oracle == models.OracleMetamorphic {
 			c.covered.Applied[r.Rule.ID]++
 		}
-		if holds {
+		if doubt := r.Rule.BuiltIn().Doubt; holds || doubt != nil && doubt(page.Observed) != "" {
 			continue
 		}
 		check := r.Check
@@ -88,20 +88,8 @@ func titleOf(failed models.Rule, v visit) string {
 	if len(v.steps) > 1 {
 		where += fmt.Sprintf(" after choosing %q", v.steps[1].Value)
 	}
-	trouble, builtIn := map[string]string{
-		"no-server-error":   "A server error",
-		"no-js-error":       "A JavaScript error",
-		"no-console-error":  "An error in the console",
-		"no-broken-image":   "A broken image",
-		"price-above-zero":  "A price of zero or less",
-		"no-duplicates":     "An item is listed twice",
-		"same-value":        "A value differs between two places",
-		"total-adds-up":     "The total is not the sum of its parts",
-		"no-outlier":        "A value is far from the others",
-		"sorted-ascending":  "Prices do not run from low to high",
-		"sorted-descending": "Prices do not run from high to low",
-	}[failed.ID]
-	if !builtIn {
+	trouble := failed.BuiltIn().Trouble
+	if trouble == "" {
 		return fmt.Sprintf("Not so on %s: %s", where, failed.Title)
 	}
 	return trouble + " on " + where

@@ -68,11 +68,16 @@ func newRulebook(project models.Project) (rulebook, error) {
 	return book, nil
 }
 
-// needsSteps reports whether a rule compares a page before and after something is done, and so could fail on one
-// that has only been opened. The built-in same-value may also compare two places on one page.
+// needsSteps reports whether a rule is about something that is done on a page, and so could fail on one that has only
+// been opened.
 func needsSteps(candidate models.Rule) bool {
-	early := slices.ContainsFunc(slices.Collect(maps.Values(candidate.Observe)), func(o models.Observation) bool { return o.Early })
-	return candidate.Oracle == models.OracleMetamorphic || early && candidate.ID != "same-value"
+	if candidate.Oracle == models.OracleMetamorphic || candidate.After != "" {
+		return true
+	}
+	if builtIn := candidate.BuiltIn(); builtIn.ID != "" {
+		return builtIn.Trouble == ""
+	}
+	return slices.ContainsFunc(slices.Collect(maps.Values(candidate.Observe)), func(o models.Observation) bool { return o.Early })
 }
 
 // bind reports false for a rule that no bundle of the scan could name, as when an observation is still open.
@@ -164,7 +169,7 @@ func (b *rulebook) universal() []rule {
 func (b *rulebook) stateFor(r rule, attempt models.Attempt) (models.PageState, bool) {
 	page := models.PageState{
 		Observed: models.Values{}, URL: attempt.URL, Title: attempt.Title, Status: attempt.Status, Requests: attempt.Requests,
-		Happenings: attempt.Happenings,
+		Happenings: attempt.Happenings, Language: attempt.Language,
 		Signals: slices.DeleteFunc(slices.Clone(attempt.Signals), func(signal models.Signal) bool {
 			return signal.ThirdParty || !r.reads(string(signal.Kind))
 		}),
@@ -205,6 +210,9 @@ func (r rule) readsWhatNoVisitGathers() bool {
 		if observation.As == models.AsAppeared {
 			return true
 		}
+	}
+	if slices.ContainsFunc([]models.SignalKind{models.SignalDeadControl, models.SignalLostInput, models.SignalOverlap}, func(kind models.SignalKind) bool { return r.reads(string(kind)) }) {
+		return true
 	}
 	return r.reads("notices") || r.reads("downloads") || r.condition.ReadsBodies() || r.given != nil && r.given.ReadsBodies()
 }

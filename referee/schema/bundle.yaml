@@ -37,7 +37,7 @@ Bundle:
       additionalProperties: {$ref: Observation}
     rule: {type: string, minLength: 1, description: "The id of a built-in rule or one of the project's.", examples: [no-js-error]}
     condition:
-      description: "What should hold, in CEL. A bundle with a condition of its own is never more than a suspect."
+      description: "What should hold, in CEL. A bundle with a condition of its own stays a suspect, unless a built-in rule backs it."
       type: string
       minLength: 1
       examples: [prices are non-decreasing]

@@ -51,7 +51,7 @@ func Compose(finding models.Finding, project models.Project, link string) (model
 		content.Steps = append(content.Steps, step.String())
 	}
 	content.Command = "referee check " + content.BundleName + " --base-url " + shellWord(project.BaseURL)
-	if needsProjectFile(finding.Check, project) {
+	if needsProjectFile(finding.Check.Unbacked(), project) {
 		content.Command += " --project " + finding.Project + ".yaml"
 	}
 	return content, nil
@@ -82,6 +82,11 @@ func problem(finding models.Finding, shown models.Attempt) []models.TicketFact {
 	facts = append(facts, models.TicketFact{Label: "Should hold", Text: finding.Check.Claim()})
 	for _, name := range slices.Sorted(maps.Keys(finding.Check.WithoutExpects(shown.Observed))) {
 		facts = append(facts, models.TicketFact{Label: "Observed", Text: shorten(name+" = "+shown.Observed[name].String(), maxValue)})
+	}
+	if claim := finding.Claim; claim != nil {
+		facts = append(facts,
+			models.TicketFact{Label: "The finder expected", Text: claim.Condition},
+			models.TicketFact{Label: "In its place", Text: shorten(claim.Seen, maxValue)})
 	}
 	return stated(facts)
 }

@@ -16,11 +16,17 @@ import (
 )
 
 // question is an expect, with what Playwright made of it.
-type question struct{ Selector, Matcher, Result string }
+type question struct {
+	Selector, Matcher, Result string
+	// Action and Value are set instead for a control that works.
+	Action models.Action
+	Value  string
+}
 
 type page struct {
 	Path, Ready string
 	Questions   []question
+	Hosts       []string
 }
 
 // APP_PAGES names other pages, each as PACKAGE@VERSION/PAGE.

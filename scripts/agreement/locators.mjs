@@ -1,10 +1,7 @@
 // Has Playwright write its own locator for the elements of real applications.
 //   node locators.mjs [PACKAGE@VERSION/PAGE...]
-import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { extname, join, normalize } from 'node:path';
-import { answer, launch, serve } from './site.mjs';
+import { install, serveApps } from './apps.mjs';
+import { answer, launch } from './site.mjs';
 
 const MOST_ON_A_PAGE = 90;
 const USUAL_PAGES = [
@@ -12,17 +9,6 @@ const USUAL_PAGES = [
   ...['vanillajs', 'react'].map(app => `todomvc@0.1.1/examples/${app}/index.html`),
   ...['forms/advanced', 'calendar', 'mailbox/compose', 'examples/contacts'].map(page => `admin-lte@3.2.0/pages/${page}.html`),
 ];
-const TYPES = { '.html': 'text/html; charset=utf-8', '.css': 'text/css', '.js': 'text/javascript', '.mjs': 'text/javascript', '.svg': 'image/svg+xml' };
-const root = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'referee', 'apps');
-
-function install(spec) {
-  if (existsSync(join(root, spec))) return;
-  mkdirSync(join(root, spec, '..'), { recursive: true });
-  const work = mkdtempSync(join(root, '.unpack'));
-  const archive = execFileSync('npm', ['pack', '--silent', '--ignore-scripts', spec], { cwd: work, encoding: 'utf8' }).trim();
-  execFileSync('tar', ['-xzf', archive, '--strip-components=1'], { cwd: work });
-  renameSync(work, join(root, spec));
-}
 
 // Runs in the page. An element's mark is its place, which is the same in every visit, and which no locator uses.
 function markElements() {
@@ -36,16 +22,7 @@ function markElements() {
   }, 500));
 }
 
-const base = await serve((request, response) => {
-  const file = join(root, normalize(decodeURIComponent(new URL(request.url, 'http://site').pathname)));
-  try {
-    const content = readFileSync(file);
-    response.writeHead(200, { 'content-type': TYPES[extname(file)] ?? 'application/octet-stream' });
-    response.end(extname(file) === '.html' ? `${content}<script>(${markElements})()</script>` : content);
-  } catch {
-    response.writeHead(404).end();
-  }
-});
+const base = await serveApps(`(${markElements})()`);
 
 async function questionsOn(page) {
   const places = await page.locator('[data-place]').filter({ visible: true }).evaluateAll(elements => elements

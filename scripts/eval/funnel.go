@@ -40,6 +40,7 @@ type fate struct {
 	// answer is the ID of the finding that the server answered with, or 0 if it refused.
 	answer int64
 	gate   gate
+	why    string
 }
 
 // gateOf places a judged finding on which no person has decided.
@@ -121,23 +122,37 @@ func printFunnel(out io.Writer, fates []fate) {
 	_ = table.Flush() // A failed write to a terminal has nowhere to be reported.
 }
 
+// printBehind lists the bugs that did not reach the queue, and the honest mistakes that did.
+func printBehind(out io.Writer, fates []fate) {
+	fmt.Fprintln(out)
+	for _, f := range fates {
+		switch {
+		case f.kind.isBug() && !f.pastTheGates():
+			fmt.Fprintf(out, "Stays behind: %s (%s). %s\n", f.bug, f.gate, f.why)
+		case f.kind == kindHonestMistake && f.pastTheGates():
+			fmt.Fprintf(out, "Queued by mistake: %s. %s\n", f.bug, f.why)
+		}
+	}
+}
+
 type target struct {
 	met  bool
 	text string
 }
 
 func targetsOf(fates []fate) []target {
-	const fewestReports, leastKeptOut = 300, 0.94
-	noise := count(fates, func(f fate) bool { return f.kind.isNoise() })
-	keptOut := count(fates, func(f fate) bool { return f.kind.isNoise() && !f.pastTheGates() })
-	bogus := count(fates, func(f fate) bool { return f.kind.isNoise() && f.gate == gateFiled })
+	const fewestReports, mostMistakesQueued, leastBugsQueued = 300, 0.15, 0.80
+	isDistinctMistake := func(f fate) bool { return f.kind.isMistake() && f.gate != gateMerged }
+	mistakes, queued := count(fates, isDistinctMistake), count(fates, func(f fate) bool { return isDistinctMistake(f) && f.pastTheGates() })
+	bogus := count(fates, func(f fate) bool { return !f.kind.isBug() && f.kind != kindAgentReal && f.gate == gateFiled })
 	filed := count(fates, func(f fate) bool { return f.gate == gateFiled })
-	share := float64(keptOut) / float64(noise)
+	reached := count(fates, func(f fate) bool { return f.kind.isBug() && f.pastTheGates() })
+	share := float64(queued) / float64(mistakes)
 
 	var bugs int
 	var amiss []string
 	for _, bug := range fates {
-		if bug.kind != kindReal {
+		if !bug.kind.isBug() {
 			continue
 		}
 		bugs++
@@ -149,7 +164,9 @@ func targetsOf(fates []fate) []target {
 		{len(fates) >= fewestReports, fmt.Sprintf("%d findings sent (at least %d)", len(fates), fewestReports)},
 		// With no automatic ticket at all, the lack of bogus ones would prove nothing.
 		{bogus == 0 && filed > 0, fmt.Sprintf("%d of %d automatic tickets bogus (none, of at least one)", bogus, filed)},
-		{share >= leastKeptOut, fmt.Sprintf("%d of %d noise reports kept out of the queue: %.1f%% (at least %.0f%%)", keptOut, noise, 100*share, 100*leastKeptOut)},
+		{share < mostMistakesQueued, fmt.Sprintf("%d of %d distinct mistakes reached the queue: %.1f%% (under %.0f%%)", queued, mistakes, 100*share, 100*mostMistakesQueued)},
+		{float64(reached) >= leastBugsQueued*float64(bugs), fmt.Sprintf("%d of %d distinct bugs reached the queue or were filed: %.1f%% (at least %.0f%%)",
+			reached, bugs, 100*float64(reached)/float64(bugs), 100*leastBugsQueued)},
 		{len(amiss) == 0, fmt.Sprintf("%d of %d bugs queued, filed or offered as a spot check exactly once (all)%s", bugs-len(amiss), bugs, strings.Join(amiss, ""))},
 	}
 }

@@ -40,7 +40,9 @@ func evaluate(ctx context.Context, binary string, every int, verbose bool) (err 
 	}
 	defer func() { err = errors.Join(err, referee.stop()) }()
 
-	fates, err := play(ctx, referee, site.ProjectFile(), generate(every))
+	pages := serveEveryday()
+	defer pages.Close()
+	fates, err := play(ctx, referee, site.ProjectFile(), pages.URL, generate(every, pages.URL))
 	if err != nil {
 		return err
 	}
@@ -50,6 +52,7 @@ func evaluate(ctx context.Context, binary string, every int, verbose bool) (err 
 		}
 	}
 	printFunnel(os.Stdout, fates)
+	printBehind(os.Stdout, fates)
 	if !printTargets(os.Stdout, targetsOf(fates)) {
 		return errors.New("a target was missed; ARGS=-v shows what became of each report")
 	}

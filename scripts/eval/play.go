@@ -18,8 +18,8 @@ const projectPath = "/projects/shop"
 
 // play sends the history and decides it as a reviewer would, reports a deploy that changes nothing, and then sends
 // the rest with no person in the loop.
-func play(ctx context.Context, s *server, projectFile []byte, reports set) ([]fate, error) {
-	if err := setUp(ctx, s, projectFile); err != nil {
+func play(ctx context.Context, s *server, projectFile []byte, origin string, reports set) ([]fate, error) {
+	if err := setUp(ctx, s, projectFile, origin); err != nil {
 		return nil, err
 	}
 	fates, err := sendAll(ctx, s, reports.history)
@@ -40,12 +40,13 @@ func play(ctx context.Context, s *server, projectFile []byte, reports set) ([]fa
 }
 
 // setUp makes filing far easier than by default, so that only the gates and the brakes stand between noise and a ticket.
-func setUp(ctx context.Context, s *server, projectFile []byte) error {
+func setUp(ctx context.Context, s *server, projectFile []byte, origin string) error {
 	project, err := ask[models.Project](ctx, s, http.MethodPut, projectPath, projectFile)
 	if err != nil {
 		return err
 	}
 	project.Thresholds.File, project.MaxPerDay = 0.55, 1000
+	project.Origins = append(project.Origins, origin)
 	body, err := json.Marshal(project)
 	if err == nil {
 		_, err = s.send(ctx, http.MethodPut, projectPath, body)
@@ -125,7 +126,7 @@ func locate(ctx context.Context, s *server, fates []fate) error {
 		own, made := byTitle[f.Title]
 		switch {
 		case made:
-			fates[i].gate = gateOf(own)
+			fates[i].gate, fates[i].why = gateOf(own), own.Why
 		case f.answer == 0:
 			return fmt.Errorf("%s was dropped without a record", f.Title)
 		case byID[f.answer].State == models.StateDismissed:

@@ -15,6 +15,8 @@ type kind string
 
 const (
 	kindReal          kind = "real bug"
+	kindEverydayBug   kind = "everyday bug"
+	kindHonestMistake kind = "honest mistake"
 	kindAgentReal     kind = "real, own condition"
 	kindDuplicate     kind = "duplicate"
 	kindWrongSelector kind = "wrong selector"
@@ -29,12 +31,17 @@ const (
 
 func kinds() []kind {
 	return []kind{
-		kindReal, kindAgentReal, kindDuplicate, kindWrongSelector, kindHolds, kindFluke, kindThirdParty, kindMistaken, kindRepeat,
+		kindReal, kindEverydayBug, kindAgentReal, kindDuplicate, kindHonestMistake, kindWrongSelector, kindHolds, kindFluke, kindThirdParty, kindMistaken, kindRepeat,
 		kindMisaimed, kindEmpty,
 	}
 }
 
-func (k kind) isNoise() bool { return k != kindReal && k != kindAgentReal }
+func (k kind) isBug() bool { return k == kindReal || k == kindEverydayBug }
+
+// isMistake is false of a repeat, which is no finding of its own, and of a bundle that says nothing.
+func (k kind) isMistake() bool {
+	return !k.isBug() && k != kindAgentReal && k != kindDuplicate && k != kindRepeat && k != kindEmpty
+}
 
 // bundle is one as a finder writes it, with steps in their short form.
 type bundle struct {
@@ -42,6 +49,7 @@ type bundle struct {
 	Source    string              `json:"source"`
 	Setup     models.Setup        `json:"setup,omitzero"`
 	Steps     []string            `json:"steps,omitempty"`
+	Script    string              `json:"script,omitempty"`
 	Rule      string              `json:"rule,omitempty"`
 	Condition string              `json:"condition,omitempty"`
 	Observe   models.Observations `json:"observe,omitempty"`
@@ -51,7 +59,7 @@ type bundle struct {
 type report struct {
 	bundle
 	kind kind
-	// bug names the bug of a rule-backed report that is true.
+	// bug names the bug of a report that is true, or its everyday page.
 	bug string
 	// decision is the body of the reviewer's decision on a report of the history.
 	decision string
@@ -61,7 +69,7 @@ type report struct {
 type set struct{ history, rest []report }
 
 // generate makes the same set each time, and keeps one in every so many of the rest.
-func generate(every int) set {
+func generate(every int, everydaySite string) set {
 	var s set
 	for _, bug := range bugs() {
 		reports := bug.reports()
@@ -77,7 +85,8 @@ func generate(every int) set {
 	}
 	s.rest = slices.Concat(s.rest, as(kindAgentReal, ownConditions()...), as(kindWrongSelector, wrongSelectors()...),
 		as(kindHolds, claimsThatHold()...), as(kindFluke, flukes()...), as(kindThirdParty, thirdPartyNoise()...),
-		as(kindMisaimed, misaimed()...), as(kindEmpty, empties()...))
+		as(kindMisaimed, misaimed()...), as(kindEmpty, empties()...),
+		everydayReports(kindEverydayBug, everydaySite, everydayBugs()), everydayReports(kindHonestMistake, everydaySite, everydayMistakes()))
 
 	random := rand.New(rand.NewPCG(1, 1))
 	random.Shuffle(len(s.rest), func(i, j int) { s.rest[i], s.rest[j] = s.rest[j], s.rest[i] })
@@ -89,6 +98,9 @@ func generate(every int) set {
 			r := &reports[i]
 			check, steps := cmp.Or(r.Rule, r.Condition, "no check"), cmp.Or(strings.Join(r.Steps, ", "), "no steps")
 			r.Title = fmt.Sprintf("Report %d: %s after %s", number, check, steps)
+			if r.Script != "" {
+				r.Title = fmt.Sprintf("Report %d: %s", number, r.bug)
+			}
 			r.Source = fmt.Sprint("agent-", 1+random.IntN(5))
 		}
 	}

@@ -43,6 +43,10 @@ func (s screen) verdict(r Result) string {
 	}
 	prose("Score", factors(v.Score))
 	prose("Why", v.Why)
+	if backing := v.Backing; backing != nil {
+		prose("Backed by", fmt.Sprintf("%s: %s. That was so in %d of %d replays, for a score of %s; its route is %s.",
+			backing.Rule, backing.Seen, backing.K, backing.N, score.Text(backing.Score), backing.Route))
+	}
 	if needsTelling(v) {
 		prose("Notes", v.Rationale)
 	}

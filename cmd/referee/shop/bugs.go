@@ -11,6 +11,8 @@ type typo struct{ right, wrong string }
 var (
 	// The button of /calculator throws.
 	calculatorBug = typo{"fields.depth.value", "fields.height.value"}
+	// On /saplings, the last name lands in the first name's field, the total is not rounded, and the button is dead.
+	saplingBugs = []typo{{"fields.last.value =", "fields.first.value ="}, {".toFixed(2)", ""}, {"'click'", "'clicked'"}}
 	// The third party's widget on /reviews throws as it loads.
 	widgetBug = typo{"summary.stars", "summary.rating.stars"}
 )

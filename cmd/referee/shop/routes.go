@@ -28,6 +28,7 @@ func (s *Shop) routes() http.Handler {
 	mux.HandleFunc("GET /account", s.showAccount)
 
 	mux.HandleFunc("GET /calculator", s.plainPage("calculator", "Compost calculator"))
+	mux.HandleFunc("GET /saplings", s.plainPage("saplings", "Reserve saplings"))
 	mux.HandleFunc("GET /delivery", s.plainPage("delivery", "Delivery"))
 	mux.HandleFunc("GET /api/delivery-slots", s.listDeliverySlots)
 	mux.HandleFunc("GET /reviews", s.showReviews)
@@ -38,6 +39,7 @@ func (s *Shop) routes() http.Handler {
 	mux.HandleFunc("GET /images/{file}", servePicture)
 	mux.HandleFunc("GET /static/{file}", serveStatic)
 	mux.HandleFunc("GET /static/calculator.js", s.script("static/calculator.js", calculatorBug))
+	mux.HandleFunc("GET /static/saplings.js", s.script("static/saplings.js", saplingBugs...))
 	mux.HandleFunc("GET /favicon.ico", func(w http.ResponseWriter, r *http.Request) {
 		http.ServeFileFS(w, r, files, "static/logo.svg")
 	})
@@ -63,16 +65,18 @@ func serveStatic(w http.ResponseWriter, r *http.Request) {
 	http.ServeFileFS(w, r, files, "static/"+r.PathValue("file"))
 }
 
-// script serves a script, with its bug put in while the buggy release is live.
-func (s *Shop) script(name string, bug typo) http.HandlerFunc {
+// script serves a script, with its bugs put in while the buggy release is live.
+func (s *Shop) script(name string, bugs ...typo) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		source, err := files.ReadFile(name)
 		if err != nil {
 			http.NotFound(w, r)
 			return
 		}
-		if s.buggy() {
-			source = bytes.Replace(source, []byte(bug.right), []byte(bug.wrong), 1)
+		for _, bug := range bugs {
+			if s.buggy() {
+				source = bytes.Replace(source, []byte(bug.right), []byte(bug.wrong), 1)
+			}
 		}
 		w.Header().Set("Content-Type", "text/javascript; charset=utf-8")
 		_, _ = w.Write(source)

@@ -20,7 +20,7 @@ func Rebind(finding models.Finding, project models.Project) (models.Check, error
 	if err != nil {
 		return models.Check{}, models.Errorf(models.ErrConflict, "finding %d cannot be replayed in the project as it is now: %v", finding.ID, err)
 	}
-	return check.SentBy(finding.Check.Rule.Suite(), project), nil
+	return check.SentBy(finding.Check.Unbacked().Rule.Suite(), project), nil
 }
 
 // CurrentRule returns the project's version of a rule, or the rule itself if the project has none with that condition.
@@ -51,6 +51,7 @@ func RuleChanged(project models.Project, rule models.Rule) bool {
 
 // CheckChanged reports whether the project has changed a check's rule, or an observation that it gave to the check.
 func CheckChanged(project models.Project, check models.Check) bool {
+	check = check.Unbacked()
 	for name, observation := range check.Observe {
 		_, ownsIt := check.Bundle.Observe[name]
 		shared, defined := project.Observe[name]
@@ -61,9 +62,14 @@ func CheckChanged(project models.Project, check models.Check) bool {
 	return RuleChanged(project, check.Rule)
 }
 
+// LostBacking reports whether a check was backed by a rule that may do so no more.
+func LostBacking(project models.Project, check models.Check) bool {
+	return check.Claimed != nil && (!project.Backs() || project.SwitchedOff(check.Rule.ID) || RuleChanged(project, check.Rule))
+}
+
 // AskTheSame reports whether two rules ask the same of a page.
 func AskTheSame(a, b models.Rule) bool {
-	return a.RecordedCondition() == b.RecordedCondition() && a.Given == b.Given && a.Match == b.Match && maps.Equal(a.Observe, b.Observe)
+	return a.RecordedCondition() == b.RecordedCondition() && a.Given == b.Given && a.Match == b.Match && a.After == b.After && maps.Equal(a.Observe, b.Observe)
 }
 
 func ruleByID(project models.Project, id string) (models.Rule, bool) {

@@ -16,7 +16,8 @@ func bugOf(finding models.Finding) models.Bug {
 	if finding.Bug != nil {
 		return *finding.Bug
 	}
-	bug := models.Bug{Rule: finding.Check.Rule, Observe: finding.Check.Observe}
+	check := finding.Check.Unbacked()
+	bug := models.Bug{Rule: check.Rule, Observe: check.Observe}
 	if finding.SawBug() {
 		bug.Attempt = &finding.Attempts[finding.Shown()]
 	}
@@ -39,8 +40,9 @@ func bugAfter(finding models.Finding, subject gate.Subject, run models.Run) mode
 
 // changeSince says what has changed in the way that a bug is looked for, or nothing if the check is still the same.
 func changeSince(bug models.Bug, check models.Check, project models.Project) string {
+	check = check.Unbacked()
 	then, now := bug.Rule, check.Rule
-	if !slices.Equal(strings.Fields(then.Condition), strings.Fields(now.Condition)) || then.Given != now.Given || then.Match != now.Match {
+	if !slices.Equal(strings.Fields(then.Condition), strings.Fields(now.Condition)) || then.Given != now.Given || then.Match != now.Match || then.After != now.After {
 		return "the rule has been changed"
 	}
 	for _, name := range slices.Sorted(maps.Keys(bug.Observe)) {
@@ -100,7 +102,7 @@ func usesTestID(check models.Check) bool {
 	for _, step := range check.Bundle.Steps {
 		selectors = append(selectors, step.Selector, step.To)
 	}
-	for _, observation := range check.Observe {
+	for _, observation := range check.Unbacked().Observe {
 		selectors = append(selectors, observation.Selector)
 	}
 	return slices.ContainsFunc(selectors, testIDSelector.MatchString)

@@ -101,7 +101,8 @@ func Follow(finding *models.Finding, replayed gate.Subject, run models.FindingRu
 		finding.FixedAt = time.Time{}
 	case recheck != nil && recheck.Result == models.RecheckFixed:
 		// Whatever has changed in the check, the fix has been shown, and the present check is the one that watches it.
-		bug.Rule, bug.Observe, bug.Settings = replayed.Check.Rule, replayed.Check.Observe, models.CheckSettingsOf(replayed.Project)
+		check := replayed.Check.Unbacked()
+		bug.Rule, bug.Observe, bug.Settings = check.Rule, check.Observe, models.CheckSettingsOf(replayed.Project)
 		finding.Bug, finding.FixedAt = &bug, cmp.Or(finding.FixedAt, recheck.At)
 	}
 	return note

@@ -34,6 +34,7 @@ func compare(ctx context.Context, tx *lifecycle.Tx, finding *lifecycle.Locked, r
 	if err != nil {
 		return nil, err
 	}
+	try = underBacking(project.Project, finding.Finding, try)
 	c := &comparison{tx: tx, project: project, finding: finding, try: try, remembered: try.remembered}
 	c.subject = gate.Subject{Project: project.Project, Check: try.Check}
 	c.draft = draftVerdict(c.subject, try.Attempts)

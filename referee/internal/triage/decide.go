@@ -127,6 +127,9 @@ func (s *Service) ChangeDecision(ctx context.Context, id int64, origin models.De
 	if decided.Finding.Rule != "" {
 		s.rescoreNow(ctx, decided.Finding.Project, decided.Finding.Rule, rescoredWithDecision)
 	}
+	if source := decided.Finding.Check.SourceRule(); source != "" {
+		s.rescoreNow(ctx, decided.Finding.Project, source, rescoredWithDecision)
+	}
 	decided.Finding, err = s.Store.Finding(ctx, id)
 	return decided, err
 }

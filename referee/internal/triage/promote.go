@@ -24,7 +24,7 @@ func (s *Service) Promote(ctx context.Context, id int64, promotion models.Promot
 	if err != nil {
 		return models.Promoted{}, err
 	}
-	if finding.Check.Rule.Oracle != models.OracleAgent {
+	if finding.Check = finding.Check.Unbacked(); finding.Check.Rule.Oracle != models.OracleAgent {
 		return models.Promoted{}, models.Errorf(models.ErrInvalid, "finding %d brings no condition of its own: only agent judgment can be promoted", id)
 	}
 	if name := freshNameAsked(finding.Check); name != "" {

@@ -168,12 +168,14 @@ func (w *rescoring) follow(ctx context.Context, tx *lifecycle.Tx, r router, find
 		return followCheck(ctx, tx, project, finding.Finding)
 	case !lifecycle.Waiting(finding.Finding) && !lifecycle.RejectedAs(finding.Finding, models.ReasonNotReproduced):
 		return nil
+	case projects.LostBacking(project, finding.Check):
+		// Its claim stands as before, and is replayed to find its place.
 	case finding.Code != nil, r.ruleIsOff(finding.Finding):
 		return rescoreVerdict(ctx, r, finding)
 	}
 	outdated := projects.CheckChanged(project, finding.Check) || projects.RuleDeleted(project, finding.Check.Rule) || recheck.Hidden(finding.Finding, project)
 	cutShort := finding.Reason == models.ReasonRuleOff && len(finding.Attempts) < score.FirstAttempts
-	if !outdated && !cutShort && !recheck.Restored(finding.Finding, project) {
+	if !outdated && !cutShort && !projects.LostBacking(project, finding.Check) && !recheck.Restored(finding.Finding, project) {
 		return rescoreVerdict(ctx, r, finding)
 	}
 	if _, obstacle := projects.Rebind(finding.Finding, project); obstacle != nil {

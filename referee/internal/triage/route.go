@@ -50,6 +50,10 @@ func (r router) recordsOf(rule models.Rule) (present models.Record, earlier []mo
 func (r router) caseFor(finding models.Finding, check models.Check, mayFile bool) judge.Case {
 	c := judge.Case{Project: r.project.Project, Check: check, Contradicted: finding.Contradicted}
 	c.Record, _ = r.recordsOf(check.Rule)
+	c.BackingRecords = map[string]models.Record{}
+	for _, rule := range models.BuiltInRules() {
+		c.BackingRecords[rule.ID], _ = r.recordsOf(rule.Rule)
+	}
 	if r.staysOff(finding) {
 		c.Suppressed = models.ReasonRuleOff
 	}

@@ -26,6 +26,13 @@ func (s *Service) Rules(ctx context.Context, slug string) ([]models.RuleStanding
 	for _, suite := range project.Project.Suites {
 		rules = append(rules, models.SuiteRule(suite))
 	}
+	// A source whose findings were all backed is known by its record alone.
+	for id := range r.records {
+		if strings.HasPrefix(id, "agent:") {
+			agents = append(agents, id)
+		}
+	}
+	slices.Sort(agents)
 	for _, id := range agents {
 		if !slices.ContainsFunc(rules, func(rule models.Rule) bool { return rule.ID == id }) {
 			rules = append(rules, bundle.AgentRule(strings.TrimPrefix(id, "agent:")))

@@ -166,5 +166,10 @@ func unjudged(check models.Check) models.Verdict {
 }
 
 func checkPrints(subject gate.Subject) []models.Fingerprint {
-	return append(subject.Claims(), subject.Question(), subject.Repeat(), subject.Way())
+	claim := gate.Subject{Project: subject.Project, Check: subject.Check.Unbacked()}
+	prints := append(claim.Claims(), claim.Question(), claim.Repeat(), claim.Way())
+	if subject.Check.Claimed != nil {
+		prints = append(prints, subject.Way())
+	}
+	return prints
 }

@@ -54,6 +54,12 @@ func run(referee, modules, browser string, rounds, soak int) (err error) {
 		return err
 	}
 
+	watch, err := interleave(rounds, w.clicking("backed.yaml"), w.clicking("unbacked.yaml"))
+	if err != nil {
+		return err
+	}
+	with, without := median(watch[0].cpu)/batchAttempts*1000, median(watch[1].cpu)/batchAttempts*1000
+	fmt.Printf("Watching for effects: %.0f ms of CPU per attempt with it and %.0f ms without (%+.1f%%).\n\n", with, without, 100*(with/without-1))
 	one, err := interleave(rounds, w.check(1), w.playwright(1, 3))
 	if err != nil {
 		return err

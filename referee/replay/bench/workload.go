@@ -56,6 +56,8 @@ func (w workload) writeFiles() error {
 	return errors.Join(
 		os.WriteFile(filepath.Join(w.folder, "sort.spec.js"), spec, 0o600),
 		os.WriteFile(filepath.Join(w.folder, "playwright.config.js"), playwrightConfig, 0o600),
+		os.WriteFile(filepath.Join(w.folder, "backed.yaml"), []byte("{backing: true, replays: {max: 3}}"), 0o600),
+		os.WriteFile(filepath.Join(w.folder, "unbacked.yaml"), []byte("{backing: false, replays: {max: 3}}"), 0o600),
 		os.Symlink(w.modules, filepath.Join(w.folder, "node_modules")),
 	)
 }
@@ -73,6 +75,17 @@ func (w workload) check(findings int) contender {
 		_ = os.RemoveAll(out)
 		command := w.command(w.referee, "check", "-", "--base-url", w.site, "--json", "--out", out)
 		command.Stdin = strings.NewReader(strings.Repeat("---\n"+finding, findings))
+		return command
+	}}
+}
+
+// clicking judges a finder's own condition after a click, with the watch for its effects or without.
+func (w workload) clicking(project string) contender {
+	const findings = batchAttempts / 3
+	return contender{proof: `"k":3,"n":3`, times: findings, command: func() *exec.Cmd {
+		command := w.command(w.referee, "check", "-", "--project", project, "--base-url", w.site, "--json")
+		clicks := strings.Replace(finding, "observe:", "  - click button >> nth=0\nobserve:", 1)
+		command.Stdin = strings.NewReader(strings.Repeat("---\n"+clicks, findings))
 		return command
 	}}
 }

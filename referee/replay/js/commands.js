@@ -8,6 +8,9 @@ const commands = {
   ...overlayCommands,
   ...storageCommands,
   ...watchCommands,
+  ...effectCommands,
+  ...sightCommands,
+  checkFields,
   pointThrough: (_, { point }) => pointThrough(entered, point),
   present: (parts, { hiddenToo }) => void some(parts, hiddenToo ? anyElement : isVisible),
   observe,
@@ -18,7 +21,7 @@ const commands = {
   outline: (_, { offending = {} }) => outline(offending),
   about() {
     glance();
-    return { title: document.title.toWellFormed(), busy: looksBusy(), landmarks: landmarks() };
+    return { title: document.title.toWellFormed(), busy: looksBusy(), landmarks: landmarks(), language: languageOf(document.documentElement) };
   },
   takesFixedValues: parts => is(controlOf(only(parts)), 'select, [role=combobox], input:not([type=text], [type=email], [type=search], [type=url], [type=tel], [type=number])[type]'),
 };

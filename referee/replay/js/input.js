@@ -5,19 +5,30 @@ function lastClickedControl() {
   return lastClicked;
 }
 
+async function aimToClick(parts, args) {
+  const point = await (args.toggle ? aimAtBox(onlyBox(parts), args) : aim(only(parts, showsToPointer), args));
+  // Only now, since scrolling to the element is no effect of the click.
+  if (args.watchEffects) armEffects(lastClicked);
+  return point;
+}
+
 const inputCommands = {
   ...entryCommands,
   ...uploadCommands,
-  aim: (parts, args) => (args.toggle ? aimAtBox(onlyBox(parts), args) : aim(only(parts, showsToPointer), args)),
+  aim: aimToClick,
   pointable: parts => void only(parts, showsToPointer),
   keepDropTarget: parts => keepDropTarget(only(parts, showsToPointer)),
   dropPoint,
   endGuard,
   takeDragStart,
-  prepareFill: (parts, { value = '' }) => prepareFill(controlOf(only(parts)), value),
-  prepareTyping: (parts, { value = '' }) => prepareTyping(controlOf(only(parts)), value),
+  prepareFill: (parts, { value = '' }) => prepareFill(noteEntered(controlOf(only(parts)), value, false), value),
+  prepareTyping: (parts, { value = '' }) => prepareTyping(noteEntered(controlOf(only(parts)), value, true), value),
   focus: parts => void focus(controlOf(only(parts))),
-  choose: (parts, { value = '', ...options }) => choose(parts.length ? only(parts) : lastClickedControl(), value, options),
+  choose(parts, { value = '', ...options }) {
+    const element = parts.length ? only(parts) : lastClickedControl();
+    if (is(controlOf(element), 'select')) noteEntered(controlOf(element), value, false);
+    return choose(element, value, options);
+  },
   checkedState: parts => checkedState(parts.length ? onlyBox(parts) : lastClickedControl()),
   scroll(parts, { point: { x, y } }) {
     if (parts.length && !x && !y) only(parts).scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });

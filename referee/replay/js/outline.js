@@ -5,8 +5,8 @@ const MOST_OUTLINES = 200;
 
 // `offending` has the indexes at fault for each observation. One with no entry is outlined as merely observed.
 function outline(offending) {
-  const marked = [...observed].flatMap(([name, elements]) => elements.map((element, index) => ({
-    element, atFault: name === 'broken_images' || !!offending[name]?.includes(index),
+  const marked = [...observed, ...[...blamed.values()].map(elements => [null, elements])].flatMap(([name, elements]) => elements.map((element, index) => ({
+    element, atFault: name === null || name === 'broken_images' || !!offending[name]?.includes(index),
   }))).filter(({ element }) => element.isConnected).sort((a, b) => b.atFault - a.atFault).slice(0, MOST_OUTLINES);
 
   for (const { element, atFault } of marked.toReversed()) {

@@ -143,8 +143,20 @@ function startWatching() {
   glanceSoon();
 }
 
+// Enter in a form's field clicks its button too. Tab only passes by.
+function watchActsOn(parts) {
+  for (const type of ['pointerdown', 'click', 'keydown', 'input', 'drop']) {
+    addEventListener(type, event => {
+      if ((!event.isTrusted && type !== 'input') || event.key === 'Tab') return;
+      const matches = sampleOf({ parts, how: { as: 'enabled', matches: 'any' } })?.elements ?? [];
+      if (matches.some(element => event.composedPath().includes(element))) tell({ actedOn: true });
+    }, true);
+  }
+}
+
 // Begins with a document. A frame is told of its observations later, since a selector starts at the top.
-function watchDocument({ notices, observations }) {
+function watchDocument({ notices, observations, after }) {
+  if (after && window === top) watchActsOn(after);
   watching.notices = notices;
   for (const { name, parts, how } of window === top ? observations ?? [] : []) watching.watched.set(name, { parts, how });
   if (!notices && !watching.watched.size) return;

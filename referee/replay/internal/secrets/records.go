@@ -9,11 +9,8 @@ import (
 
 // FromAttempt returns the attempt with secrets removed from all that came from the page.
 func (s *Set) FromAttempt(attempt models.Attempt) models.Attempt {
-	attempt.Signals, attempt.Requests = slices.Clone(attempt.Signals), slices.Clone(attempt.Requests)
+	attempt.Signals, attempt.Requests = s.FromSignals(attempt.Signals), slices.Clone(attempt.Requests)
 	s.clean(&attempt.Message, &attempt.URL, &attempt.Title)
-	for i := range attempt.Signals {
-		s.clean(&attempt.Signals[i].Text, &attempt.Signals[i].URL)
-	}
 	for i := range attempt.Requests {
 		attempt.Requests[i].Body = jsonField.ReplaceAllString(attempt.Requests[i].Body, "${1}"+Mask)
 		s.clean(&attempt.Requests[i].URL, &attempt.Requests[i].Body)
@@ -23,6 +20,15 @@ func (s *Set) FromAttempt(attempt models.Attempt) models.Attempt {
 	s.cleanHappenings(&attempt.Happenings)
 	s.cleanTrail(&attempt.Trail)
 	return attempt
+}
+
+// FromSignals returns the signals with secrets removed.
+func (s *Set) FromSignals(signals []models.Signal) []models.Signal {
+	signals = slices.Clone(signals)
+	for i := range signals {
+		s.clean(&signals[i].Text, &signals[i].URL, &signals[i].Subject)
+	}
+	return signals
 }
 
 func (s *Set) cleanHappenings(happened *models.Happenings) {
