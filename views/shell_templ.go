@@ -310,7 +310,7 @@ func page(shell Shell, section, title string) templ.Component {
 					}
 					ctx = templ.InitializeContext(ctx)
 					if shell.Notice.Promote != 0 {
-						templ_7745c5c3_Err = linkButton(plain, "Make a rule of it", FindingURL(shell.Notice.Promote)+"#promote").Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = linkButton(plain, "Promote it to a rule", FindingURL(shell.Notice.Promote)+"#promote").Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}

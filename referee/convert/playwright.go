@@ -74,6 +74,9 @@ func (e Export) Omissions(checks ...models.Check) []string {
 	if slices.ContainsFunc(accounts, func(a models.Account) bool { return a.ReuseLogin }) {
 		omissions = append(omissions, "reuse_login is not carried: each test logs in anew.")
 	}
+	if slices.ContainsFunc(checks, func(c models.Check) bool { return c.Unbacked().Rule.After != "" }) {
+		omissions = append(omissions, "after is not carried: the test does not make sure that a step acts on that element.")
+	}
 	return omissions
 }
 

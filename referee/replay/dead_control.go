@@ -13,7 +13,7 @@ type clickEffects struct {
 	// Clicked is set in the frame that took the click, and Control if that was on a button or a link.
 	Clicked bool   `json:"clicked"`
 	Control *sight `json:"control"`
-	// Current is set if the control was already the chosen one of its kind, and so has nothing to do.
+	// Current is set if the control was already the chosen one of its kind, or looks switched off, and so has nothing to do.
 	Current bool `json:"current"`
 	Effect  bool `json:"effect"`
 	// Requested is set if a handler of the click itself sent a request.

@@ -174,7 +174,7 @@ func TestSignals(t *testing.T) {
 	want := []string{
 		"broken_images false /back.png", "broken_images false /gone.png", "broken_images false /text.png", "console_errors false bad {id: 7}",
 		"js_errors false Error: in a worker", "js_errors false Error: unhandled", "js_errors false SyntaxError",
-		"js_errors true Error: theirs", "js_errors true ReferenceError: missing is not defined", "server_errors false 500 POST /fail",
+		"js_errors true Error: theirs", "js_errors true ReferenceError: missing is not defined", "missing_resources false 404 GET /x", "server_errors false 500 POST /fail",
 	}
 	slices.Sort(got)
 	if !slices.EqualFunc(got, want, strings.HasPrefix) {

@@ -258,7 +258,7 @@ rules:
 	for _, found := range report.Findings {
 		got = append(got, found.Check.Bundle.Title)
 	}
-	want := []string{"Not so on /asks: quiet", "Not so on /calls: answered", "A server error on /fails"}
+	want := []string{"Not so on /asks: quiet", "A failed request on /calls", "Not so on /calls: answered", "A server error on /fails"}
 	if diff := cmp.Diff(want, got); err != nil || diff != "" {
 		t.Error(err, diff)
 	}

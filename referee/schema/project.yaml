@@ -42,6 +42,7 @@ Project:
       properties:
         max: {type: integer, minimum: 3, maximum: 100, default: 12, description: "The most attempts of one run."}
         concurrent: {type: integer, minimum: 0, maximum: 1000, default: 0, description: "The most attempts at once, across all workers. 0 sets no limit."}
+    backing: {type: boolean, default: true, description: "Whether the referee's own evidence may take a finder's own condition, or a blocked finding, to the queue."}
     auto_file: {type: boolean, default: true, description: "Whether a finding may be filed with no person's approval."}
     max_per_day: {type: integer, minimum: 0, maximum: 1000000, default: 10, description: "The most automatic tickets in a day."}
     weights:
@@ -167,6 +168,7 @@ Rule:
     oracle: {type: string, enum: [specified, universal, business, consistency, metamorphic, statistical, agent], default: specified}
     match: {$ref: PathPattern}
     observe: {type: object, maxProperties: 50, additionalProperties: {$ref: LeadsObservation}}
+    after: {type: string, description: "The selector of an element that some step must have acted on, for the rule to apply."}
     given: {type: string, description: "What must hold for the rule to apply, in CEL."}
     condition: {type: string, description: "What should hold, in CEL."}
     severity: {type: string, enum: [minor, major, critical], default: major}

@@ -3,6 +3,7 @@
 package agreement_test
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"sync"
@@ -38,7 +39,7 @@ func TestTheRulesKeepQuietOnControlsThatWork(t *testing.T) {
 					return err
 				}
 				if attempt := run.Attempts[0]; attempt.Result != models.ResultHeld {
-					t.Logf("%s: %s %.40s: %s %s %v", page.Path, q.Action, q.Selector[len(q.Selector)-8:], attempt.Result, attempt.Message, attempt.Signals)
+					t.Logf("%s: %s %s: %s %s %.300s", page.Path, q.Action, q.Selector[len(q.Selector)-8:], attempt.Result, attempt.Message, fmt.Sprint(attempt.Signals))
 				}
 				mu.Lock()
 				defer mu.Unlock()

@@ -3,11 +3,11 @@
 import { install, serveApps } from './apps.mjs';
 import { answer, launch } from './site.mjs';
 
-const [MOST_CLICKS, MOST_FIELDS] = [12, 3];
+const [MOST_CLICKS, MOST_FIELDS] = [16, 3];
 const USUAL_PAGES = [
   ...['index', 'tables', 'register'].map(page => `startbootstrap-sb-admin-2@4.1.4/${page}.html`),
   ...['vanillajs', 'react'].map(app => `todomvc@0.1.1/examples/${app}/index.html`),
-  ...['forms/advanced', 'calendar', 'mailbox/mailbox', 'UI/modals', 'widgets'].map(page => `admin-lte@3.2.0/pages/${page}.html`),
+  ...['form', 'calendar', 'inbox', 'general_elements', 'tables_dynamic', 'form_wizards'].map(page => `gentelella@1.4.0/production/${page}.html`),
   'reveal.js@5.1.0/demo.html', 'startbootstrap-agency@7.0.12/dist/index.html',
 ];
 const CONTROLS = 'button:enabled, a[href]:not([href^=http]):not([href^="//"]), [role=tab]';
@@ -31,11 +31,12 @@ async function works(page, selector, action) {
     await element.fill(WORDS);
     return await element.inputValue() === WORDS;
   }
-  const [address, before] = [page.url(), await picture(page)];
+  const [address, before, markup] = [page.url(), await picture(page), await page.content()];
   await element.click();
   await page.waitForTimeout(400);
   if (page.url().replace(/#$/, '') !== address) return (await page.request.get(page.url())).ok();
-  return await picture(page) !== before;
+  // Either alone may be the page's own doing, or mere focus styles.
+  return await picture(page) !== before && await page.content() !== markup;
 }
 
 async function spread(page, css, most) {

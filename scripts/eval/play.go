@@ -41,12 +41,11 @@ func play(ctx context.Context, s *server, projectFile []byte, origin string, rep
 
 // setUp makes filing far easier than by default, so that only the gates and the brakes stand between noise and a ticket.
 func setUp(ctx context.Context, s *server, projectFile []byte, origin string) error {
-	project, err := ask[models.Project](ctx, s, http.MethodPut, projectPath, projectFile)
+	project, err := ask[models.Project](ctx, s, http.MethodPut, projectPath, fmt.Appendf(projectFile, "\norigins: [%q]\n", origin))
 	if err != nil {
 		return err
 	}
 	project.Thresholds.File, project.MaxPerDay = 0.55, 1000
-	project.Origins = append(project.Origins, origin)
 	body, err := json.Marshal(project)
 	if err == nil {
 		_, err = s.send(ctx, http.MethodPut, projectPath, body)

@@ -12,6 +12,9 @@ const LONGEST_TICKER = 200;
 // `ambient` has the nodes that change by themselves. `click` is null until a click is aimed in this document.
 const effects = { ambient: new WeakSet(), learning: false, click: null };
 
+// Pagers and wizards switch a link off by a class, on it or on its item.
+const looksDisabled = control => [control, flatParent(control)].some(item => [...item?.classList ?? []].some(name => /(^|[-_])disabled$/.test(name)));
+
 function isCurrent(control) {
   const href = control.getAttribute('href');
   if (href && !/^(#|javascript:.*)$/.test(href) && control.href === location.href) return true;
@@ -83,7 +86,7 @@ function armEffects(element) {
   const name = control && nameInWords(control);
   effects.learning = false;
   effects.click = {
-    element, control, elements, state: unmarkedState(elements), focused: focusedElement(), current: !!control && isCurrent(control),
+    element, control, elements, state: unmarkedState(elements), focused: focusedElement(), current: !!control && (isCurrent(control) || looksDisabled(control)),
     sight: control && sightOf(`nothing followed the click on ${name}`, name),
     // Another program takes such a link.
     effect: /^(?!https?:|javascript:)[a-z]+:/i.test(control?.getAttribute('href') ?? ''),
