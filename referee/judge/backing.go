@@ -3,9 +3,9 @@ package judge
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"referee/models"
-	"referee/referee/bundle"
 	"referee/referee/score"
 )
 
@@ -15,11 +15,12 @@ func (c Case) Backed(run models.Run) (backed Case, witnessed models.Run, found b
 		return Case{}, models.Run{}, false
 	}
 	heaviest := -1.0
-	for _, rule := range bundle.Rules(c.Project) {
-		if !rule.BuiltIn().Backs || c.Project.SwitchedOff(rule.ID) {
+	for _, rule := range models.BuiltInRules() {
+		isReplaced := slices.ContainsFunc(c.Project.Rules, func(own models.Rule) bool { return strings.EqualFold(own.ID, rule.ID) })
+		if !rule.Backs || isReplaced || c.Project.SwitchedOff(rule.ID) {
 			continue
 		}
-		candidate, seen := c.Under(rule, run)
+		candidate, seen := c.Under(rule.Rule, run)
 		facts := candidate.facts(seen)
 		failsEveryTime := score.Outcome(seen) == models.OutcomeReproduced
 		if failsEveryTime && !facts.Doubts.ThirdParty && facts.Score.Weight > heaviest {
