@@ -3,6 +3,7 @@ package handlers
 import (
 	"net/http"
 	"net/url"
+	"strconv"
 
 	"github.com/labstack/echo/v4"
 
@@ -15,6 +16,7 @@ const noticeCookie = "referee_notice"
 func redirectWith(c echo.Context, path string, notice views.Notice) error {
 	const seconds = 60
 	values := url.Values{"tone": {string(notice.Tone)}, "title": {notice.Title}, "text": {notice.Text}, "undo": {notice.Undo}, "return": {notice.Return}}
+	values.Set("promote", strconv.FormatInt(notice.Promote, 10))
 	setNotice(c, values.Encode(), seconds)
 	return c.Redirect(http.StatusSeeOther, path)
 }
@@ -30,9 +32,10 @@ func takeNotice(c echo.Context) views.Notice {
 	if err != nil {
 		return views.Notice{}
 	}
+	promote, _ := strconv.ParseInt(values.Get("promote"), 10, 64) // Without a number there is no offer.
 	return views.Notice{
 		Tone: views.Tone(values.Get("tone")), Title: values.Get("title"), Text: values.Get("text"),
-		Undo: values.Get("undo"), Return: values.Get("return"),
+		Undo: values.Get("undo"), Return: values.Get("return"), Promote: promote,
 	}
 }
 
