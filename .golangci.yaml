@@ -71,10 +71,15 @@ linters:
           list-mode: lax
           allow: [referee/models$]
           deny: *project
+        forge:
+          files: ["${config-path}/referee/internal/forge/*.go", "!$test"]
+          list-mode: lax
+          allow: [referee/models$, referee/referee/internal/tick$, referee/referee/internal/tracker$]
+          deny: *project
         adapters:
           files: ["${config-path}/referee/internal/tracker/adapters/**", "!$test"]
           list-mode: lax
-          allow: [referee/models$, referee/referee/internal/tracker$, referee/referee/jira$, referee/referee/ticket$]
+          allow: [referee/models$, referee/referee/internal/forge$, referee/referee/internal/tracker$, referee/referee/jira$, referee/referee/ticket$]
           deny: *project
         lease:
           files: ["${config-path}/referee/internal/lease/**", "!$test"]

@@ -16,6 +16,12 @@ func (p *Pages) Finding(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	// Only the digest asks, and only about suspects.
+	if detail.State == models.StateSuspect {
+		if err := p.store.NoteOpened(contextOf(c), detail.ID); err != nil {
+			return err
+		}
+	}
 	return render(c, http.StatusOK, views.FindingPage(shell, detail))
 }
 

@@ -17,8 +17,10 @@ func (p *Pages) Findings(state models.State) echo.HandlerFunc {
 			return err
 		}
 		list := views.FindingList{ListPlace: views.PlaceIn(shell.Project.Slug, state, c.QueryParams())}
-		if list.Counts, err = p.store.CountList(contextOf(c), list.Project, state); err != nil {
-			return err
+		if list.Counts = shell.Suspects; state != models.StateSuspect {
+			if list.Counts, err = p.store.CountList(contextOf(c), list.Project, state); err != nil {
+				return err
+			}
 		}
 		list.ListPlace = list.OpenedOn(list.Counts)
 		rows, err := p.store.FindingRows(contextOf(c), list.Query())

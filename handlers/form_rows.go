@@ -91,8 +91,8 @@ func observationsIn(form *views.Form, list string) models.Observations {
 	return observations
 }
 
-// observationField turns the path of a fault, such as observe.total.selector, into the field of its row.
-func observationField(values url.Values, list, path string) string {
+// namedRowField turns the path of a fault, such as observe.total.selector, into the field of its row.
+func namedRowField(values url.Values, list, path string) string {
 	for number := 1; values.Has(rowPrefix(list, number) + "name"); number++ {
 		row := rowPrefix(list, number)
 		name := strings.TrimSpace(values.Get(row + "name"))

@@ -19,6 +19,11 @@ func (p *Pages) findingGates(ctx context.Context, finding models.Finding) (gates
 	if gates.Contradictions, err = p.store.Contradictions(ctx, finding.ID); err != nil {
 		return gates, err
 	}
+	if !finding.Check.Site().IsDefault() {
+		if gates.InDefault, err = p.store.SameBugInDefault(ctx, finding.ID); err != nil {
+			return gates, err
+		}
+	}
 	gates.Memories, err = p.store.MemoriesAbout(ctx, finding)
 	return gates, err
 }

@@ -59,7 +59,7 @@ func (p *Pages) shell(c echo.Context, slug string) (views.Shell, error) {
 		name := views.ProjectName{Slug: project.Slug, Name: cmp.Or(project.Project.Name, project.Slug)}
 		shell.Projects = append(shell.Projects, name)
 		if slug = cmp.Or(slug, project.Slug); slug == project.Slug {
-			shell.Project = name
+			shell.Project, shell.Environments = name, project.Project.EnvironmentNames()
 			if shell.Alerting, err = p.alerting(c, project); err != nil {
 				return shell, err
 			}

@@ -44,7 +44,7 @@ func ruleTab(id string) settingsTab {
 		},
 		read: func(form *views.Form, project *models.Project) { readRule(form, project, id) },
 		fieldOf: func(values url.Values, path string) string {
-			return observationField(values, "observe", anyRule.ReplaceAllString(path, ""))
+			return namedRowField(values, "observe", anyRule.ReplaceAllString(path, ""))
 		},
 		view: func(shell views.Shell, form views.Form) templ.Component { return views.RuleEditor(shell, form, id) },
 	}

@@ -3,6 +3,7 @@ package handlers
 import (
 	"maps"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -55,6 +56,9 @@ func channelValues(channels []models.Channel) url.Values {
 	values := url.Values{}
 	for i, channel := range channels {
 		set := func(key, value string) { values.Set(views.ChannelField(i+1, key), value) }
+		for _, topic := range models.Topics() {
+			set("events."+string(topic), tickText(channel.Hears(topic)))
+		}
 		switch {
 		case channel.Slack != "":
 			set("slack", channel.Slack)
@@ -76,6 +80,11 @@ func channelsIn(values url.Values) (channels []models.Channel) {
 			if address = strings.TrimSpace(address); address != "" {
 				channel.Email = append(channel.Email, address)
 			}
+		}
+		channel.Events = slices.DeleteFunc(models.Topics(), func(topic models.Topic) bool { return get("events."+string(topic)) == "" })
+		// The default is not written down, so that saving the form unchanged changes nothing.
+		if slices.Equal(channel.Events, []models.Topic{models.TopicCritical}) {
+			channel.Events = nil
 		}
 		if channel.Slack != "" || channel.Webhook != "" || len(channel.Email) > 0 {
 			channels = append(channels, channel)

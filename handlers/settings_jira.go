@@ -14,56 +14,20 @@ import (
 	"referee/views"
 )
 
-// JiraSettings shows where a project's tickets go.
-func (p *Pages) JiraSettings(c echo.Context) error {
-	tab, err := p.jiraTab(c, nil)
-	if err != nil {
-		return err
-	}
-	return p.showSettings(c, tab)
-}
+// JiraSettings shows the Jira that a project's tickets go to.
+func (p *Pages) JiraSettings(c echo.Context) error { return p.showTracker(c, jiraTab, nil) }
 
-// SaveJiraSettings changes where a project's tickets go, and tests the connection if that was asked for.
-func (p *Pages) SaveJiraSettings(c echo.Context) error {
-	tab, err := p.jiraTab(c, nil)
-	if err != nil {
-		return err
-	}
-	if c.FormValue("test") == "" {
-		return p.saveSettings(c, tab)
-	}
-	draft, err := p.postedDraft(c, tab)
-	if err != nil {
-		return err
-	}
-	if _, err := p.service.ReviseProject(contextOf(c), c.Param("slug"), userOf(c).Name, draft.applyTo); err != nil {
-		return p.refuseSettings(c, draft, err)
-	}
-	checks, err := p.service.TestJira(contextOf(c), c.Param("slug"))
-	if models.KindOf(err) == models.ErrConflict {
-		checks = []models.JiraCheck{{Name: "Settings", Result: models.CheckFailed, Text: err.Error()}}
-	} else if err != nil {
-		return err
-	}
-	if tab, err = p.jiraTab(c, checks); err != nil {
-		return err
-	}
-	return p.showSettings(c, tab)
-}
+// SaveJiraSettings changes that, and tests the connection if that was asked for.
+func (p *Pages) SaveJiraSettings(c echo.Context) error { return p.saveTracker(c, jiraTab) }
 
-func (p *Pages) jiraTab(c echo.Context, checks []models.JiraCheck) (settingsTab, error) {
-	project, err := p.store.Project(contextOf(c), c.Param("slug"))
-	if err != nil {
-		return settingsTab{}, err
-	}
-	contact, err := p.store.JiraContact(contextOf(c), project.Slug)
-	state := views.JiraState{Stored: project.Project.Jira, Checks: checks}
-	if contact.Version == project.Version && checks == nil {
-		state.Problem = contact.Problem
+func jiraTab(project models.Project, connection views.Connection) settingsTab {
+	state := views.JiraState{Stored: project.Jira, Checks: connection.Checks}
+	if project.Jira.URL != "" {
+		state.Problem = connection.Problem
 	}
 	return settingsTab{path: "settings/jira", fill: fillJira, read: readJira, view: func(shell views.Shell, form views.Form) templ.Component {
 		return views.JiraSettings(shell, form, state)
-	}}, err
+	}}
 }
 
 func fillJira(project models.Project) url.Values {

@@ -20,7 +20,7 @@ func (p *Pages) SaveScan(c echo.Context) error { return p.saveSettings(c, scanTa
 func scanTab() settingsTab {
 	return settingsTab{
 		path: "settings/scan", fill: fillScan, read: readScan, view: views.ScanSettings,
-		fieldOf: func(values url.Values, path string) string { return observationField(values, "scan.observe", path) },
+		fieldOf: func(values url.Values, path string) string { return namedRowField(values, "scan.observe", path) },
 	}
 }
 

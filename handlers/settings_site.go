@@ -128,7 +128,7 @@ func observationsTab() settingsTab {
 			return values
 		},
 		read:    func(form *views.Form, project *models.Project) { project.Observe = observationsIn(form, "observe") },
-		fieldOf: func(values url.Values, path string) string { return observationField(values, "observe", path) },
+		fieldOf: func(values url.Values, path string) string { return namedRowField(values, "observe", path) },
 		view:    views.ObservationSettings,
 	}
 }

@@ -81,7 +81,8 @@ func (p *Pages) ticketState(ctx context.Context, finding models.Finding) (state 
 	if err != nil {
 		return state, err
 	}
-	state.HasJira = project.Project.Jira.URL != ""
+	state.Tracker = project.Project.TrackerName()
+	state.HasJira = state.Tracker != ""
 	if finding.Ticket == nil {
 		return state, nil
 	}

@@ -16,7 +16,7 @@ type Account struct {
 
 // BasicAuth is a user name and password for HTTP authentication.
 type BasicAuth struct {
-	Username string `json:"username"`
+	Username string `json:"username,omitempty"`
 	Password string `json:"password"`
 }
 

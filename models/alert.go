@@ -1,6 +1,7 @@
 package models
 
 import (
+	"crypto/rand"
 	"slices"
 	"strconv"
 	"time"
@@ -81,7 +82,7 @@ func (d Destination) Is(other Destination) bool {
 	return d.Medium == other.Medium && d.Address == other.Address
 }
 
-// Purpose is why a message is sent.
+// Purpose is why a message is sent. Each topic but critical is one too.
 type Purpose string
 
 // The purposes.
@@ -105,8 +106,9 @@ const (
 type Delivery struct {
 	ID      int64  `json:"-"`
 	Project string `json:"-"`
-	// AlertID is nil for a test.
-	AlertID *int64 `json:"-"`
+	// AlertID is set for an alert and its reminder, and FindingID for an event of one finding.
+	AlertID   *int64 `json:"-"`
+	FindingID *int64 `json:"-"`
 	// MessageID is the same in every try, so that a receiver can tell a repeat.
 	MessageID string `json:"message_id"`
 	Destination
@@ -121,6 +123,12 @@ type Delivery struct {
 	NextTryAt *time.Time `json:"next_try_at"`
 }
 
+// To returns the delivery as a new message to a destination.
+func (d Delivery) To(destination Destination, now time.Time) Delivery {
+	d.Destination, d.MessageID, d.Status, d.CreatedAt = destination, "msg_"+rand.Text(), DeliveryPending, now
+	return d
+}
+
 // Reach is a destination with what is known of whether messages get there.
 type Reach struct {
 	Destination
@@ -128,6 +136,8 @@ type Reach struct {
 	Last *Delivery
 	// Problem is empty unless something speaks against it.
 	Problem string
+	// SkipsCritical is true if it hears only of other events.
+	SkipsCritical bool
 }
 
 // ParseAlertID reads the number of an alert from a path.

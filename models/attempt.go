@@ -76,6 +76,8 @@ type Attempt struct {
 	OpenRequests []string `json:"open_requests,omitempty"`
 	// Refused are the addresses that the network boundary kept the page from.
 	Refused []string `json:"refused,omitempty"`
+	// RefusedWrites are the writes that a baseline was kept from. With one, the attempt says nothing about the baseline.
+	RefusedWrites []string `json:"refused_writes,omitempty"`
 	// Structure is a hash of the markup around the observed elements, blind to text and generated names.
 	Structure string   `json:"structure,omitempty"`
 	Trail     Trail    `json:"trail,omitzero"`
@@ -106,6 +108,8 @@ type Run struct {
 	WithUniqueTexts *Attempt `json:"with_unique_texts,omitempty"`
 	// ForBacking are the further attempts that a backing rule needed. They count for that rule alone.
 	ForBacking []Attempt `json:"for_backing,omitempty"`
+	// Baseline is nil unless the finding passed the bar, and its environment has one.
+	Baseline *Baseline `json:"baseline,omitempty"`
 }
 
 // Uncounted lists the further replays that were made.
@@ -113,6 +117,11 @@ func (r Run) Uncounted() []*Attempt {
 	further := []*Attempt{r.WithoutThirdParties, r.WithUniqueTexts}
 	for i := range r.ForBacking {
 		further = append(further, &r.ForBacking[i])
+	}
+	if r.Baseline != nil {
+		for i := range r.Baseline.Attempts {
+			further = append(further, &r.Baseline.Attempts[i])
+		}
 	}
 	return slices.DeleteFunc(further, func(attempt *Attempt) bool { return attempt == nil })
 }

@@ -37,7 +37,7 @@ func (c Check) Unbacked() Check {
 	if c.Claimed == nil {
 		return c
 	}
-	return Check{Bundle: c.Bundle, Rule: c.Claimed.Rule, Observe: c.Claimed.Observe}
+	return Check{Bundle: c.Bundle, Environment: c.Environment, Rule: c.Claimed.Rule, Observe: c.Claimed.Observe}
 }
 
 // SourceRule is the rule agent:SOURCE of a backed finding that brought its own condition. A decision counts for that too.

@@ -18,6 +18,8 @@ type BuiltInRule struct {
 	OwnSignalsOnly bool
 	// Backs lets its evidence back a finder's own condition, or a blocked finding.
 	Backs bool
+	// FromBaseline makes it a rule that only backs: it fails where a finder's own condition does, and passed on the baseline.
+	FromBaseline bool
 	// Reloads has the referee read Value, reload the page, and read it again as Reloaded.
 	Reloads bool
 	// Yields is set where a project may have a rule of its own with this ID, as it could before this one was built in.
@@ -71,6 +73,8 @@ func BuiltInRules() []BuiltInRule {
 			Backs: true, Yields: true},
 		{Rule: builtIn(OracleConsistency, "input-is-kept", "A field keeps what was entered in it", "size(lost_inputs) == 0", nil),
 			Backs: true, Yields: true},
+		{Rule: builtIn(OracleConsistency, "same-as-baseline", "What passes on the baseline passes here too", "", nil),
+			Backs: true, FromBaseline: true, Yields: true},
 		{Rule: builtIn(OracleConsistency, "fits-viewport", "The page as a whole does not scroll sideways", "size(wide_elements) == 0", nil),
 			Trouble: "The page scrolls sideways", Yields: true},
 		{Rule: builtIn(OracleConsistency, "no-overlap", "Two parts of the page do not cover each other", "size(overlaps) == 0",
@@ -96,12 +100,29 @@ var builtInRules = BuiltInRules()
 // BuiltIn returns the rule's row of the table. That of any other rule is empty.
 func (r Rule) BuiltIn() BuiltInRule {
 	for _, row := range builtInRules {
-		isProjects := row.Yields && (r.Title != row.Title || r.Condition != row.Condition)
+		isProjects := row.Yields && (r.Title != row.Title || r.Condition != row.Condition && !row.FromBaseline)
 		if r.ID == row.ID && !isProjects {
 			return row
 		}
 	}
 	return BuiltInRule{}
+}
+
+// BuiltInRules lists those that the project has not replaced with rules of its own.
+func (p Project) BuiltInRules() []BuiltInRule {
+	return slices.DeleteFunc(BuiltInRules(), func(row BuiltInRule) bool {
+		return row.Yields && slices.ContainsFunc(p.Rules, func(own Rule) bool { return strings.EqualFold(own.ID, row.ID) })
+	})
+}
+
+// BackingRules lists the rules that may back the project's findings.
+func (p Project) BackingRules() (rules []Rule) {
+	for _, row := range p.BuiltInRules() {
+		if row.Backs && !p.SwitchedOff(row.ID) {
+			rules = append(rules, row.Rule)
+		}
+	}
+	return rules
 }
 
 // Played is the check as a replay does it, with the steps that its rule adds.

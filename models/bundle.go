@@ -98,6 +98,8 @@ type Check struct {
 	// Observe is everything that a replay reads: the bundle's own observations, and those of the rule and the
 	// project that the condition, its given or an observe step names.
 	Observe Observations `json:"observe,omitempty"`
+	// Environment is the one that the bundle's base URL belongs to. It is empty for the default one.
+	Environment string `json:"environment,omitempty"`
 	// Claimed is set once the referee's own evidence has backed the finding. Rule is then the backing rule.
 	Claimed *Claimed `json:"claimed,omitempty"`
 }

@@ -2,15 +2,52 @@ package models
 
 import (
 	"encoding/base64"
+	"slices"
 	"strings"
 )
 
-// Channel is one way to tell a person of a critical finding: Slack, a webhook with its secret, or e-mail.
+// Channel is one way to tell a person of what happens: Slack, a webhook with its secret, or e-mail.
 type Channel struct {
 	Slack   string   `json:"slack,omitempty"`
 	Webhook string   `json:"webhook,omitempty"`
 	Secret  string   `json:"secret,omitempty"`
 	Email   []string `json:"email,omitempty"`
+	// Events are what it hears of. With none, that is critical findings.
+	Events []Topic `json:"events,omitempty"`
+}
+
+// Topic is a kind of event that a channel can hear of.
+type Topic string
+
+// The topics.
+const (
+	TopicCritical  Topic = "critical"
+	TopicQueued    Topic = "queued"
+	TopicFiled     Topic = "filed"
+	TopicFixed     Topic = "fixed"
+	TopicRegressed Topic = "regressed"
+	TopicDigest    Topic = "digest"
+)
+
+// Topics lists every topic.
+func Topics() []Topic {
+	return []Topic{TopicCritical, TopicQueued, TopicFiled, TopicFixed, TopicRegressed, TopicDigest}
+}
+
+// Hears reports whether the channel is told of a topic.
+func (c Channel) Hears(topic Topic) bool {
+	return slices.Contains(c.Events, topic) || len(c.Events) == 0 && topic == TopicCritical
+}
+
+// DestinationsOf lists, once each, where the messages on any of some topics go.
+func (p Project) DestinationsOf(topics ...Topic) (distinct []Destination) {
+	p.Notify = slices.DeleteFunc(slices.Clone(p.Notify), func(channel Channel) bool { return !slices.ContainsFunc(topics, channel.Hears) })
+	for _, to := range p.Destinations() {
+		if !slices.ContainsFunc(distinct, to.Is) {
+			distinct = append(distinct, to)
+		}
+	}
+	return distinct
 }
 
 // WebhookKey returns the key that a webhook's secret stands for: the base64 after whsec_, or else the secret's own

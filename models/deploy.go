@@ -4,8 +4,11 @@ import "time"
 
 // Deploy is word that a project's site has changed. The zero Deploy stands for the time before the first.
 type Deploy struct {
-	ID      int64  `json:"id"`
-	Project string `json:"project"`
+	ID          int64  `json:"id"`
+	Project     string `json:"project"`
+	Environment string `json:"environment"`
+	// BaseURL is empty for the default environment.
+	BaseURL string `json:"base_url,omitempty"`
 	// Version is the site's own name for what went live. It may be empty.
 	Version string    `json:"version"`
 	By      string    `json:"by"`

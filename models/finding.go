@@ -27,6 +27,9 @@ type Finding struct {
 	ID int64 `json:"id"`
 	// Project is the project's slug.
 	Project string `json:"project"`
+	// Environment and BaseURL say where it is replayed. They follow its check.
+	Environment string `json:"environment"`
+	BaseURL     string `json:"base_url"`
 	// URL is the finding's page. Only the API fills it in.
 	URL   string `json:"url"`
 	State State  `json:"state"`
@@ -116,7 +119,10 @@ type FindingRow struct {
 	// Choice is empty while no decision stands, and TicketKey until Jira has a ticket.
 	Choice    Choice
 	TicketKey string
-	CreatedAt time.Time
+	// BaseURL is empty in the default environment, and Compared unless the finding has been replayed on a baseline.
+	Environment, BaseURL string
+	Compared             BaselineResult
+	CreatedAt            time.Time
 }
 
 // FindingQuery asks for one page of a project's findings, newest first.

@@ -26,6 +26,7 @@ const (
 	EventForgotten       EventKind = "forgotten"
 	EventSelector        EventKind = "selector"
 	EventAlerted         EventKind = "alerted"
+	EventExpired         EventKind = "expired"
 	EventTicket          EventKind = "ticket"
 )
 

@@ -12,7 +12,10 @@ type FindingFilter struct {
 	Reason Reason
 	Rule   string
 	// Source is the one that reported the finding first.
-	Source string
+	Source      string
+	Environment string
+	// BaseURL keeps to one site that is not the default one.
+	BaseURL string
 	// WithoutBlocked leaves out the findings whose replays were blocked.
 	WithoutBlocked bool
 	// NoRule keeps to finders' own conditions that failed in every replay. Their rows go by their source's record.

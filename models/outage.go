@@ -8,3 +8,9 @@ type Outage struct {
 	// Message says what the base URL answered.
 	Message string `json:"message,omitempty"`
 }
+
+// SiteOutage is the outage of one of a project's sites.
+type SiteOutage struct {
+	Project string
+	Site
+}

@@ -13,6 +13,13 @@ type Project struct {
 	BaseURL string `json:"base_url"`
 	// Origins are first-party origins besides that of the base URL.
 	Origins []string `json:"origins,omitempty"`
+	// Environments are the further places where the site runs.
+	Environments map[string]Environment `json:"environments,omitempty"`
+	// Baseline names the environment that findings are compared with. Their replays only read there, unless BaselineWrites is set.
+	Baseline       string `json:"baseline,omitempty"`
+	BaselineWrites bool   `json:"baseline_writes,omitempty"`
+	// BaselineReads are patterns of the POSTs that only read.
+	BaselineReads []string `json:"baseline_reads,omitempty"`
 	// ThirdParty adds hosts, or host:port, to the built-in list. Each covers its subdomains.
 	ThirdParty []string `json:"third_party,omitempty"`
 	// IgnoreRequests are patterns of the URLs that settling does not wait for.
@@ -49,7 +56,10 @@ type Project struct {
 	Recheck  Schedule           `json:"recheck,omitzero"`
 	Review   Review             `json:"review,omitzero"`
 	Jira     Jira               `json:"jira,omitzero"`
+	Tracker  Tracker            `json:"tracker,omitzero"`
 	Notify   []Channel          `json:"notify,omitempty"`
+	// Whole is the project that At has made this one of. It is nil in the default environment.
+	Whole *Project `json:"-"`
 }
 
 // Thresholds are the scores from which a finding is filed, and queued.

@@ -7,6 +7,7 @@ type Reason string
 const (
 	ReasonEmpty         Reason = "empty"
 	ReasonError         Reason = "error"
+	ReasonExpired       Reason = "expired"
 	ReasonRuleOff       Reason = "rule_off"
 	ReasonMemory        Reason = "memory"
 	ReasonFlakySelector Reason = "flaky_selector"
@@ -20,6 +21,7 @@ const (
 	ReasonGrade         Reason = "grade"
 	ReasonGateway       Reason = "gateway"
 	ReasonBacked        Reason = "backed"
+	ReasonEnvironment   Reason = "environment"
 	ReasonShadow        Reason = "shadow"
 	ReasonDailyCap      Reason = "daily_cap"
 	ReasonProbation     Reason = "probation"
@@ -39,5 +41,5 @@ const (
 // Reasons lists every reason of the routing table.
 func Reasons() []Reason {
 	return append(RejectionReasons(), ReasonError, ReasonBlocked, ReasonState, ReasonBelowBar, ReasonAnotherLook, ReasonScore, ReasonGrade,
-		ReasonGateway, ReasonBacked, ReasonShadow, ReasonDailyCap, ReasonProbation, ReasonUnproven, ReasonWaiting)
+		ReasonGateway, ReasonBacked, ReasonEnvironment, ReasonShadow, ReasonDailyCap, ReasonProbation, ReasonUnproven, ReasonWaiting)
 }

@@ -11,6 +11,8 @@ const (
 	RecheckFixed      RecheckResult = "fixed"
 	RecheckRegressed  RecheckResult = "regressed"
 	RecheckUnverified RecheckResult = "unverified"
+	// RecheckPassed stands for RecheckFixed outside the default environment, where nothing is called fixed.
+	RecheckPassed RecheckResult = "passed"
 )
 
 // Recheck is the latest word on whether a bug is still there.

@@ -65,7 +65,9 @@ func (r Rule) RecordedCondition() string {
 }
 
 // TakesAnyCondition reports whether each bundle brings the rule's condition.
-func (r Rule) TakesAnyCondition() bool { return r.Oracle == OracleAgent || r.Suite() != "" }
+func (r Rule) TakesAnyCondition() bool {
+	return r.Oracle == OracleAgent || r.Suite() != "" || r.BuiltIn().FromBaseline
+}
 
 // IsBuiltInUniversal reports whether the rule is both built in and universal.
 func (r Rule) IsBuiltInUniversal() bool { return r.BuiltIn().Oracle == OracleUniversal }

@@ -37,5 +37,5 @@ type Estimate struct {
 
 // RejectionReasons lists the reasons for which a finding is rejected.
 func RejectionReasons() []Reason {
-	return []Reason{ReasonEmpty, ReasonRuleOff, ReasonMemory, ReasonFlakySelector, ReasonThirdParty, ReasonNotReproduced}
+	return []Reason{ReasonEmpty, ReasonExpired, ReasonRuleOff, ReasonMemory, ReasonFlakySelector, ReasonThirdParty, ReasonNotReproduced}
 }

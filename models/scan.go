@@ -79,8 +79,11 @@ const (
 
 // Scan is one crawl by the server.
 type Scan struct {
-	ID          int64        `json:"id"`
-	Project     string       `json:"project"`
+	ID          int64  `json:"id"`
+	Project     string `json:"project"`
+	Environment string `json:"environment"`
+	// BaseURL is empty for the default environment.
+	BaseURL     string       `json:"base_url,omitempty"`
 	Trigger     ScanTrigger  `json:"trigger"`
 	Actor       string       `json:"actor,omitempty"`
 	RequestedAt time.Time    `json:"requested_at"`

@@ -8,6 +8,8 @@ import (
 
 // Setup describes the browser that a finding was seen in. Zero fields stand for the defaults.
 type Setup struct {
+	// BaseURL is that of one of the project's environments. Empty means the default one.
+	BaseURL     string   `json:"base_url,omitempty"`
 	Viewport    Viewport `json:"viewport,omitzero"`
 	UserAgent   string   `json:"user_agent,omitempty"`
 	Network     Network  `json:"network,omitzero"`

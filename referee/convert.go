@@ -26,11 +26,16 @@ func (s *Service) ImportRecording(ctx context.Context, slug string, flow []byte,
 
 // ImportPlaywright is ImportRecording for a trace, the saved session of Playwright MCP, or a script.
 func (s *Service) ImportPlaywright(ctx context.Context, slug string, file []byte, added RecorderImport) (convert.Imported, error) {
-	project, err := s.store.Project(ctx, slug)
+	return s.ImportPlaywrightAt(ctx, slug, "", file, added)
+}
+
+// ImportPlaywrightAt is ImportPlaywright for what was recorded in the environment at a base URL.
+func (s *Service) ImportPlaywrightAt(ctx context.Context, slug, baseURL string, file []byte, added RecorderImport) (convert.Imported, error) {
+	project, site, err := s.projects.Site(ctx, slug, baseURL)
 	if err != nil {
 		return convert.Imported{}, err
 	}
-	added.Project = project.Project
+	added.Project = project.Project.At(site)
 	return added.Playwright(file)
 }
 
@@ -60,6 +65,6 @@ type ImportChoices struct {
 func (s *Service) ImportChoices(ctx context.Context, slug string) (ImportChoices, error) {
 	version, err := s.store.Project(ctx, slug)
 	project := version.Project
-	rules := slices.DeleteFunc(bundle.Rules(project), func(rule models.Rule) bool { return project.SwitchedOff(rule.ID) })
+	rules := slices.DeleteFunc(bundle.Rules(project), func(rule models.Rule) bool { return project.SwitchedOff(rule.ID) || rule.BuiltIn().FromBaseline })
 	return ImportChoices{Rules: rules, Accounts: slices.Sorted(maps.Keys(project.Accounts))}, err
 }

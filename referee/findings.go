@@ -90,7 +90,12 @@ func (s *Service) Promote(ctx context.Context, id int64, promotion models.Promot
 
 // Deploy records that a project's site has changed, and has its live findings checked again. The version may be empty.
 func (s *Service) Deploy(ctx context.Context, project, version, actor string) (models.Deployed, error) {
-	return s.triage.Deploy(ctx, project, version, actor)
+	return s.DeployAt(ctx, project, "", version, actor)
+}
+
+// DeployAt is Deploy for the environment at a base URL, whose findings alone are checked again.
+func (s *Service) DeployAt(ctx context.Context, project, baseURL, version, actor string) (models.Deployed, error) {
+	return s.triage.Deploy(ctx, project, baseURL, version, actor)
 }
 
 // Rules lists the built-in rules, the project's own, those of the sources that brought their own conditions,
@@ -101,10 +106,16 @@ func (s *Service) Rules(ctx context.Context, slug string) ([]models.RuleStanding
 
 // RequestScan has a project's site scanned. If a scan is waiting to start, it returns that one.
 func (s *Service) RequestScan(ctx context.Context, slug, actor string) (models.Scan, error) {
-	if _, err := s.store.Project(ctx, slug); err != nil {
+	return s.RequestScanAt(ctx, slug, "", actor)
+}
+
+// RequestScanAt is RequestScan for the environment at a base URL.
+func (s *Service) RequestScanAt(ctx context.Context, slug, baseURL, actor string) (models.Scan, error) {
+	_, site, err := s.projects.Site(ctx, slug, baseURL)
+	if err != nil {
 		return models.Scan{}, err
 	}
-	return s.store.AddScan(ctx, slug, models.ScanOnRequest, actor)
+	return s.store.At(site).AddScan(ctx, slug, models.ScanOnRequest, actor)
 }
 
 // RuleLike says how to submit a check under a rule that asks what its own condition asks, or nothing if none does.

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"referee/models"
+	"referee/referee/internal/forge"
 	"referee/referee/ticket"
 )
 
@@ -19,6 +20,16 @@ func (s *Service) TicketMarkdown(ctx context.Context, id int64) (string, error) 
 		return "", err
 	}
 	return ticket.Markdown(content), nil
+}
+
+// PullRequestReport says in Markdown what is new at a base URL, what was already there and what could not be judged.
+func (s *Service) PullRequestReport(ctx context.Context, slug, baseURL string) (string, error) {
+	return s.filing.Report(ctx, slug, baseURL)
+}
+
+// PostReport makes a report the one comment of its name on a pull request, and returns the comment's address. It needs no server.
+func PostReport(ctx context.Context, repository models.Tracker, pull int, name, report string) (string, error) {
+	return forge.PostReport(ctx, repository, pull, name, report)
 }
 
 // TicketWait says why the tracker does not have all of a finding's ticket yet. It is for a project that has one.
@@ -48,12 +59,12 @@ func (s *Service) LinkTicketAs(ctx context.Context, id int64, keyOrURL string, b
 	return s.filing.Link(ctx, id, keyOrURL, by)
 }
 
-// TestJira checks all that filing in a project's Jira depends on. If that passes, the waiting tickets are tried at once.
+// TestJira checks all that filing in a project's tracker, of whatever kind, depends on. If that passes, the waiting tickets are tried at once.
 func (s *Service) TestJira(ctx context.Context, slug string) ([]models.JiraCheck, error) {
 	return s.filing.Test(ctx, slug)
 }
 
-// HearFromJira takes a webhook delivery as a hint to read its issue. Signature is its X-Hub-Signature.
+// HearFromJira takes a delivery of any tracker's webhook as a hint to read its issue. Signature is its sha256= header.
 func (s *Service) HearFromJira(ctx context.Context, slug, signature string, body []byte) error {
 	return s.filing.Hear(ctx, slug, signature, body)
 }

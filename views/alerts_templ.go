@@ -690,8 +690,11 @@ func alertLine(alert models.Alert) string {
 	return alert.Summary
 }
 
-func whyNobodyIsTold(reach []models.Reach) string {
+func whyNobodyIsTold(all []models.Reach) string {
+	reach := slices.DeleteFunc(slices.Clone(all), func(r models.Reach) bool { return r.SkipsCritical })
 	switch {
+	case len(reach) == 0 && len(all) > 0:
+		return "None of this project’s channels hears of critical findings."
 	case len(reach) == 0:
 		return "This project has no Slack, e-mail or webhook channel."
 	case slices.ContainsFunc(reach, func(r models.Reach) bool { return r.Problem == "" }):

@@ -54,7 +54,7 @@ func evidencePanel(finding models.Finding) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if !rule.TakesAnyCondition() && rule.Title != "" {
+		if (!rule.TakesAnyCondition() || finding.Claim != nil) && rule.Title != "" {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<p><strong>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -156,7 +156,7 @@ func evidencePanel(finding models.Finding) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if claim := finding.Claim; claim != nil {
+		if claim := finding.Claim; claim != nil && claim.Condition != finding.Condition {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "<div id=\"claim\" class=\"comparison\"><div class=\"stack tight tone-neutral\"><h2>The finder expected</h2><code>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -188,7 +188,7 @@ func evidencePanel(finding models.Finding) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if attempt.Evidence.Screenshot != "" {
+		if attempt.Evidence.Screenshot != "" && finding.Baseline == nil {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "<figure class=\"screenshot\"><a href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -99,7 +99,7 @@ func FindingListPage(shell Shell, list FindingList) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				if shell.hasFindings() {
-					templ_7745c5c3_Err = listFilters(list).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = listFilters(list, shell.Environments).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -203,9 +203,9 @@ func findingRows(shell Shell, list FindingList) templ.Component {
 
 func (l FindingList) sizeText() string {
 	switch {
-	case l.Search == "" && l.showsNoRule():
+	case l.isCounted() && l.showsNoRule():
 		return counted(countNoRule(l.Counts, l.Rule), "finding") + ", from the sources with the best record first"
-	case l.Search == "":
+	case l.isCounted():
 		return counted(l.count(l.Reason, l.Rule)-l.folded(), "finding")
 	case l.Cursor == "" && l.Next == "":
 		return fmt.Sprint(len(l.Findings), " found")
@@ -516,6 +516,18 @@ func findingBadges(row models.FindingRow) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
+		if row.BaseURL != "" {
+			templ_7745c5c3_Err = badge(ToneInfo, row.Environment).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		}
+		if row.Compared != "" {
+			templ_7745c5c3_Err = labelBadge(baselineLabel(row.Compared)).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		}
 		if row.SpotCheck {
 			templ_7745c5c3_Err = badge(ToneInfo, "Spot check").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
@@ -567,7 +579,7 @@ func findingMeta(row models.FindingRow) templ.Component {
 		var templ_7745c5c3_Var25 string
 		templ_7745c5c3_Var25, templ_7745c5c3_Err = templ.JoinStringErrs(row.ID)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `finding_row.templ`, Line: 123, Col: 17}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `finding_row.templ`, Line: 129, Col: 17}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var25))
 		if templ_7745c5c3_Err != nil {
@@ -577,7 +589,7 @@ func findingMeta(row models.FindingRow) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, detail := range []string{row.Rule, row.Path, row.Source} {
+		for _, detail := range []string{row.Rule, row.BaseURL, row.Path, row.Source} {
 			if detail != "" {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 43, "<span>")
 				if templ_7745c5c3_Err != nil {
@@ -586,7 +598,7 @@ func findingMeta(row models.FindingRow) templ.Component {
 				var templ_7745c5c3_Var26 string
 				templ_7745c5c3_Var26, templ_7745c5c3_Err = templ.JoinStringErrs(detail)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `finding_row.templ`, Line: 126, Col: 18}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `finding_row.templ`, Line: 132, Col: 18}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var26))
 				if templ_7745c5c3_Err != nil {
@@ -615,6 +627,7 @@ func heading(finding models.Finding) models.FindingRow {
 	row := models.FindingRow{
 		ID: finding.ID, Rule: finding.Rule, Source: strings.Join(finding.Sources, ", "),
 		Reason: finding.Reason, Critical: finding.Critical, SpotCheck: finding.SpotCheck, CreatedAt: finding.CreatedAt,
+		Environment: finding.Environment, BaseURL: finding.Check.Site().BaseURL, Compared: finding.Compared(),
 	}
 	if finding.Decision != nil {
 		row.Choice = finding.Decision.Choice

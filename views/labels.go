@@ -55,6 +55,8 @@ func reasonText(reason models.Reason) string {
 		models.ReasonState:         "Value already used",
 		models.ReasonGateway:       "Gateway error",
 		models.ReasonBacked:        "Backed, never filed automatically",
+		models.ReasonEnvironment:   "Never filed automatically here",
+		models.ReasonExpired:       "Preview has gone quiet",
 		models.ReasonBelowBar:      "Reproduced too rarely",
 		models.ReasonAnotherLook:   "Needs another look",
 		models.ReasonGrade:         "Evidence differs",
@@ -65,6 +67,14 @@ func reasonText(reason models.Reason) string {
 		models.ReasonProbation:     "Rule on probation",
 		models.ReasonUnproven:      "Selectors not yet approved",
 	}[reason]
+}
+
+func baselineLabel(result models.BaselineResult) label {
+	return map[models.BaselineResult]label{
+		models.BaselineNew:          {ToneBad, "New"},
+		models.BaselineAlreadyThere: {ToneNeutral, "Already there"},
+		models.BaselineUnknown:      {ToneNeutral, "Could not be compared"},
+	}[result]
 }
 
 // causeText names what stopped an attempt, where that lies outside its steps and observations.

@@ -12,11 +12,12 @@ import (
 // ListPlace is a list as a person has narrowed it. Addresses carry it, so that it lasts from the list to a finding and
 // on to the next.
 type ListPlace struct {
-	Project string
-	State   models.State
-	Search  string
-	Reason  models.Reason
-	Rule    string
+	Project     string
+	State       models.State
+	Search      string
+	Reason      models.Reason
+	Rule        string
+	Environment string
 	// Show is ShowNoRule or ShowAll among the suspects, and empty until one is chosen.
 	Show string
 	// Cursor is empty on the first page.
@@ -32,14 +33,16 @@ const (
 // PlaceIn reads what ListPlace's addresses carry.
 func PlaceIn(project string, state models.State, query url.Values) ListPlace {
 	return ListPlace{
-		Project: project, State: state, Search: strings.TrimSpace(query.Get("q")),
+		Project: project, State: state, Search: strings.TrimSpace(query.Get("q")), Environment: query.Get("environment"),
 		Reason: models.Reason(query.Get("reason")), Rule: query.Get("rule"), Show: query.Get("show"), Cursor: query.Get("cursor"),
 	}
 }
 
 // Query asks for the findings at the place.
 func (p ListPlace) Query() models.FindingQuery {
-	filter := models.FindingFilter{Search: p.Search, Reason: p.Reason, Rule: p.Rule, WithoutBlocked: p.foldsBlocked(), NoRule: p.showsNoRule()}
+	filter := models.FindingFilter{
+		Search: p.Search, Reason: p.Reason, Rule: p.Rule, Environment: p.Environment, WithoutBlocked: p.foldsBlocked(), NoRule: p.showsNoRule(),
+	}
 	return models.FindingQuery{Project: p.Project, State: p.State, Cursor: p.Cursor, FindingFilter: filter}
 }
 
@@ -53,12 +56,15 @@ func (p ListPlace) OpenedOn(counts []models.FindingCount) ListPlace {
 	return p
 }
 
-// foldsBlocked is false in a search, which must not hide what it finds.
+// foldsBlocked is false where nothing could say how many it has hidden.
 func (p ListPlace) foldsBlocked() bool {
-	return p.State == models.StateSuspect && p.Reason == "" && p.Search == ""
+	return p.State == models.StateSuspect && p.Reason == "" && p.isCounted()
 }
 
-func (p ListPlace) isNarrowed() bool { return p.Search != "" || p.Reason != "" || p.Rule != "" }
+// isCounted reports whether the counts by reason and rule are those of the place.
+func (p ListPlace) isCounted() bool { return p.Search == "" && p.Environment == "" }
+
+func (p ListPlace) isNarrowed() bool { return !p.isCounted() || p.Reason != "" || p.Rule != "" }
 
 // URL returns the address of the list's page.
 func (p ListPlace) URL() string { return p.carriedBy(ListURL(p.Project, p.State)) }
@@ -90,7 +96,9 @@ func (p ListPlace) withNoRule() ListPlace {
 }
 
 func (p ListPlace) carriedBy(address string) string {
-	for _, parameter := range [][2]string{{"q", p.Search}, {"reason", string(p.Reason)}, {"rule", p.Rule}, {"show", p.Show}, {"cursor", p.Cursor}} {
+	for _, parameter := range [][2]string{
+		{"q", p.Search}, {"reason", string(p.Reason)}, {"rule", p.Rule}, {"environment", p.Environment}, {"show", p.Show}, {"cursor", p.Cursor},
+	} {
 		if parameter[1] != "" {
 			address = withParameter(address, parameter[0], parameter[1])
 		}

@@ -91,7 +91,7 @@ func Rules(shell Shell, project models.Project, rows []RuleRow) templ.Component 
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ruleGroup(shell, project, "Built-in rules", rulesWhere(rows, func(r RuleRow) bool { return !r.Own && !r.TakesAnyCondition() && r.Oracle != models.OracleReview })).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ruleGroup(shell, project, "Built-in rules", rulesWhere(rows, func(r RuleRow) bool { return !r.Own && r.BuiltIn().ID != "" })).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -627,7 +627,7 @@ func ruleActions(shell Shell, row RuleRow) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if row.Own || !row.TakesAnyCondition() {
+		if row.Own || !row.TakesAnyCondition() || row.BuiltIn().FromBaseline {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 45, "<form method=\"post\" action=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

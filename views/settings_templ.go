@@ -18,11 +18,13 @@ func settingsSections() []settingsSection {
 	return []settingsSection{
 		{"settings", "Routing"},
 		{"settings/site", "Site"},
+		{"settings/environments", "Environments"},
 		{"settings/observations", "Observations"},
 		{"settings/scan", "Scanning"},
 		{"settings/review", "Code review"},
 		{"settings/alerts", "Alerts"},
 		{"settings/jira", "Jira"},
+		{"settings/tracker", "GitHub or Gitea"},
 		{"settings/file", "File"},
 		{"settings/history", "History"},
 	}

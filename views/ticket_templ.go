@@ -20,7 +20,7 @@ type TicketPreview struct {
 	Form Form
 }
 
-// TicketPage shows a ticket in the order in which Jira gets it.
+// TicketPage shows a ticket in the order in which the tracker gets it.
 func TicketPage(shell Shell, preview TicketPreview) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -271,7 +271,7 @@ func linkIssuePanel(finding models.Finding, form Form) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "\"><p class=\"muted\">If Jira has this bug already, no new ticket is needed. Linking approves the finding, and adds its steps and evidence to that issue.</p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "\"><p class=\"muted\">If the tracker has this bug already, no new ticket is needed. Linking approves the finding, and adds its steps and evidence to that issue.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

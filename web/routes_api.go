@@ -28,6 +28,7 @@ func (s *server) apiRoutes() []route {
 		{http.MethodDelete, "/api/v1/findings/:id/decision", tokensAndPeople(models.PermDecide), v1.UndoDecision},
 
 		{http.MethodPost, "/api/v1/projects/:slug/deploys", tokensAndPeople(models.PermReplay), v1.ReportDeploy},
+		{http.MethodGet, "/api/v1/projects/:slug/report", tokensAndPeople(models.PermRead), v1.GetReport},
 		{http.MethodGet, "/api/v1/projects/:slug/alerts", tokensAndPeople(models.PermRead), v1.ListAlerts},
 		{http.MethodPost, "/api/v1/projects/:slug/alerts/:alert/acknowledge", tokensAndPeople(models.PermDecide), v1.AcknowledgeAlert},
 
@@ -46,8 +47,9 @@ func (s *server) apiRoutes() []route {
 		{http.MethodPost, "/api/v1/projects/:slug/scans", tokensAndPeople(models.PermSubmit), v1.RequestScan},
 		{http.MethodGet, "/api/v1/projects/:slug/scans", tokensAndPeople(models.PermRead), v1.ListScans},
 
-		// Its signature stands in for a token.
+		// Their signatures stand in for a token.
 		{http.MethodPost, "/hooks/jira/:slug", anyone(), v1.JiraWebhook},
+		{http.MethodPost, "/hooks/tracker/:slug", anyone(), v1.TrackerWebhook},
 
 		// Each tool checks the project, and any further permission that it needs.
 		{http.MethodPost, "/mcp", tokensAndPeople(models.PermRead), echo.WrapHandler(v1.MCP(s.Logger))},

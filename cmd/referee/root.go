@@ -21,7 +21,7 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(server.ServeCommand(), server.WorkerCommand(), server.DemoCommand())
 	root.AddCommand(client.SubmitCommand(), client.ApplyCommand(), client.MCPCommand())
 	root.AddCommand(admin.DoctorCommand(), admin.BackupCommand(), admin.RestoreCommand(), admin.TokenCommand(), admin.PasswordCommand())
-	root.AddCommand(importCommand(), exportCommand(), schemaCommand(), versionCommand())
+	root.AddCommand(commentCommand(), importCommand(), exportCommand(), schemaCommand(), versionCommand())
 	addCompletions(root)
 	return root
 }

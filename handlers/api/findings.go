@@ -52,6 +52,7 @@ func (a *API) ListFindings(c echo.Context) error {
 func parseFindingQuery(c echo.Context) (models.FindingQuery, error) {
 	query := models.FindingQuery{Project: c.Param("slug"), State: models.State(c.QueryParam("state")), Cursor: c.QueryParam("cursor")}
 	query.Reason, query.Source, query.Rule = models.Reason(c.QueryParam("reason")), c.QueryParam("source"), c.QueryParam("rule")
+	query.Environment = c.QueryParam("environment")
 	var faults []models.Fault
 	if query.Reason != "" && !slices.Contains(models.Reasons(), query.Reason) {
 		faults = append(faults, models.Fault{Field: "reason", Message: fmt.Sprintf("%.40q is no reason; use one of %v", query.Reason, models.Reasons())})
@@ -73,36 +74,7 @@ func parseFindingQuery(c echo.Context) (models.FindingQuery, error) {
 
 // linked fills in the finding's URL and advice, and turns the keys of its evidence into URLs.
 func (a *API) linked(finding models.Finding) models.Finding {
-	link := func(key string) string {
-		if key == "" {
-			return ""
-		}
-		return a.publicURL + models.EvidencePath(finding.ID, key)
-	}
-	withLinks := func(attempt models.Attempt) models.Attempt {
-		keys := attempt.Evidence
-		attempt.Evidence = models.Evidence{Screenshot: link(keys.Screenshot), Trace: link(keys.Trace), Timeline: link(keys.Timeline), Expired: keys.Expired}
-		for _, key := range keys.Steps {
-			attempt.Evidence.Steps = append(attempt.Evidence.Steps, link(key))
-		}
-		return attempt
-	}
-
-	finding.URL = a.service.FindingURL(finding.ID)
-	attempts := make([]models.Attempt, len(finding.Attempts))
-	for i, attempt := range finding.Attempts {
-		attempts[i] = withLinks(attempt)
-	}
-	finding.Attempts, finding.ForBacking = attempts, slices.Clone(finding.ForBacking)
-	for i, attempt := range finding.ForBacking {
-		finding.ForBacking[i] = withLinks(attempt)
-	}
-	if finding.WithoutThirdParties != nil {
-		finding.WithoutThirdParties = new(withLinks(*finding.WithoutThirdParties))
-	}
-	if finding.WithUniqueTexts != nil {
-		finding.WithUniqueTexts = new(withLinks(*finding.WithUniqueTexts))
-	}
+	finding = finding.Linked(a.publicURL)
 	for _, hint := range finding.Hints {
 		finding.Advice = append(finding.Advice, hint.Advice())
 	}

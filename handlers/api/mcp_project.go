@@ -15,6 +15,7 @@ type projectDescription struct {
 	Name         string              `json:"name,omitempty"`
 	BaseURL      string              `json:"base_url" jsonschema:"the site to explore; a goto is relative to it"`
 	Origins      []string            `json:"origins,omitempty" jsonschema:"further origins that steps may go to"`
+	Environments map[string]string   `json:"environments,omitempty" jsonschema:"other places where the site runs; on one of them, give its address as setup.base_url"`
 	Rules        []ruleDescription   `json:"rules"`
 	Observations models.Observations `json:"observations,omitempty" jsonschema:"names that any condition may use; do not define them again"`
 	Accounts     []string            `json:"accounts,omitempty" jsonschema:"names for setup.account and for account steps"`
@@ -49,6 +50,10 @@ func (t tools) describeProject(ctx context.Context, choice projectChoice) (proje
 		Observations: project.Observe, Accounts: slices.Sorted(maps.Keys(project.Accounts)),
 		TestID: cmp.Or(project.TestID, models.DefaultTestID), Resets: project.Reset.URL != "", Guide: bundleGuide,
 	}
+	description.Environments = map[string]string{}
+	for name, environment := range project.Environments {
+		description.Environments[name] = environment.BaseURL
+	}
 	for _, overlay := range project.Overlays {
 		description.Overlays = append(description.Overlays, overlay.When)
 	}
@@ -61,8 +66,8 @@ func (t tools) describeProject(ctx context.Context, choice projectChoice) (proje
 	}
 	standings, err := t.service.Rules(ctx, version.Slug)
 	for _, standing := range standings {
-		// The record of a source or a suite is listed among the rules, but no bundle can name it.
-		if !strings.HasPrefix(standing.ID, "agent:") && standing.Suite() == "" && !project.SwitchedOff(standing.ID) {
+		// The record of a source, a suite or the baseline is listed among the rules, but no bundle can name it.
+		if !strings.HasPrefix(standing.ID, "agent:") && standing.Suite() == "" && !standing.BuiltIn().FromBaseline && !project.SwitchedOff(standing.ID) {
 			description.Rules = append(description.Rules, describeRule(standing, project))
 		}
 	}

@@ -31,7 +31,9 @@ func operations() map[string]operation {
 	text, finding := &jsonschema.Schema{Type: "string"}, typeOf[models.Finding]()
 	wait := inQuery("wait", "How long to wait for the verdict, such as 60s; 10 minutes at most", text)
 	cursor := inQuery("cursor", "The next of the page before", text)
+	site := inQuery("base_url", "The address of one of the project's environments; the default one unless set", text)
 	filters := []parameter{
+		inQuery("environment", "Only findings of this environment", text),
 		inQuery("state", "Only findings in this state", choiceOf(models.States()...)),
 		inQuery("reason", "Only findings that were routed for this reason", choiceOf(models.Reasons()...)),
 		inQuery("source", "Only findings that this source reported first", text),
@@ -48,7 +50,7 @@ func operations() map[string]operation {
 		},
 		"GET /projects/:slug":        {id: "getProject", summary: "Read a project, with its secrets masked", statuses: ok, reply: typeOf[models.Project]()},
 		"GET /projects/:slug/rules":  {id: "listRules", summary: "List the rules and their records", statuses: ok, reply: typeOf[list[models.RuleStanding]]()},
-		"GET /projects/:slug/outage": {id: "getOutage", summary: "Ask whether the site is down, and which accounts are paused", statuses: ok, reply: typeOf[outageAnswer]()},
+		"GET /projects/:slug/outage": {id: "getOutage", summary: "Ask whether the site is down, and which accounts are paused", parameters: []parameter{site}, statuses: ok, reply: typeOf[outageAnswer]()},
 		"POST /projects/:slug/accounts/resume": {
 			id: "resumeAccount", summary: "Try a paused account again, or all of them",
 			body: typeOf[resumeBody](), bodyOptional: true, example: `{}`, statuses: ok, reply: typeOf[outageAnswer](),
@@ -56,14 +58,14 @@ func operations() map[string]operation {
 
 		"POST /projects/:slug/findings": {
 			id: "submitFinding", summary: "Submit a bundle; 200 if it is judged within the wait",
-			parameters: []parameter{wait, {Name: "Idempotency-Key", In: "header", Description: "Makes it safe to send the bundle again", Schema: text}},
+			parameters: []parameter{wait, site, {Name: "Idempotency-Key", In: "header", Description: "Makes it safe to send the bundle again", Schema: text}},
 			body:       typeOf[models.Bundle](), example: `{"title": "The cart throws", "steps": ["goto /cart"], "rule": "no-js-error"}`,
 			statuses: slices.Concat(ok, accepted), reply: finding,
 		},
 		"POST /projects/:slug/import/playwright": {
 			id: "submitPlaywright", summary: "Submit a trace.zip, the saved session of Playwright MCP, or a script",
 			parameters: []parameter{
-				wait, {Name: "Idempotency-Key", In: "header", Description: "Makes it safe to send the file again", Schema: text},
+				wait, site, {Name: "Idempotency-Key", In: "header", Description: "Makes it safe to send the file again", Schema: text},
 				inQuery("title", "What is wrong; the test's title by default", text),
 				inQuery("rule", "The rule that should hold, in place of the test's own expect", text),
 				inQuery("condition", "A condition, in place of a rule", text),
@@ -110,8 +112,12 @@ func operations() map[string]operation {
 
 		"POST /projects/:slug/deploys": {
 			id: "reportDeploy", summary: "Report a deploy, and have the live findings checked again",
-			parameters: []parameter{inQuery("version", "The version, if there is no body", text)},
+			parameters: []parameter{inQuery("version", "The version, if there is no body", text), site},
 			body:       typeOf[deployBody](), bodyOptional: true, example: `{"version": "1.4.2"}`, statuses: accepted, reply: typeOf[models.Deployed](),
+		},
+		"GET /projects/:slug/report": {
+			id: "getReport", summary: "Read what is new at a base URL, as Markdown for a pull request",
+			parameters: []parameter{site}, statuses: ok, media: []string{"text/markdown"},
 		},
 		"GET /projects/:slug/alerts": {
 			id: "listAlerts", summary: "List the alerts of critical findings, newest first",
@@ -132,7 +138,7 @@ func operations() map[string]operation {
 			statuses: ok, reply: typeOf[list[models.Finding]](),
 		},
 
-		"POST /projects/:slug/scans": {id: "requestScan", summary: "Have the site scanned", statuses: accepted, reply: typeOf[models.Scan]()},
+		"POST /projects/:slug/scans": {id: "requestScan", summary: "Have the site scanned", parameters: []parameter{site}, statuses: accepted, reply: typeOf[models.Scan]()},
 		"GET /projects/:slug/scans":  {id: "listScans", summary: "List the latest scans", statuses: ok, reply: typeOf[list[models.Scan]]()},
 	}
 }
@@ -153,5 +159,6 @@ type (
 	}
 	deployBody struct {
 		Version string `json:"version,omitempty"`
+		BaseURL string `json:"base_url,omitempty"`
 	}
 )

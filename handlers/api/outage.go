@@ -24,7 +24,11 @@ func (a *API) GetOutage(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	outage, err := a.store.Outage(c.Request().Context(), project.Slug)
+	site, err := project.Project.FindSite(c.QueryParam("base_url"))
+	if err != nil {
+		return err
+	}
+	outage, err := a.store.At(site).Outage(c.Request().Context(), project.Slug)
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,7 @@ import (
 
 // RequestScan has the project's site scanned.
 func (a *API) RequestScan(c echo.Context) error {
-	scan, err := a.service.RequestScan(c.Request().Context(), c.Param("slug"), actor(c))
+	scan, err := a.service.RequestScanAt(c.Request().Context(), c.Param("slug"), c.QueryParam("base_url"), actor(c))
 	if err != nil {
 		return err
 	}

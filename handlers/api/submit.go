@@ -38,7 +38,7 @@ func (a *API) SubmitPlaywright(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	imported, err := a.service.ImportPlaywright(c.Request().Context(), c.Param("slug"), file, referee.RecorderImport{
+	imported, err := a.service.ImportPlaywrightAt(c.Request().Context(), c.Param("slug"), c.QueryParam("base_url"), file, referee.RecorderImport{
 		Title: c.QueryParam("title"), Rule: c.QueryParam("rule"), Condition: c.QueryParam("condition"),
 		Observe: c.QueryParams()["observe"], Account: c.QueryParam("account"),
 	})
@@ -53,6 +53,7 @@ func (a *API) submit(c echo.Context, bundle []byte, wait time.Duration) error {
 	finding, err := a.service.Submit(c.Request().Context(), referee.Report{
 		Project:        c.Param("slug"),
 		Body:           bundle,
+		BaseURL:        c.QueryParam("base_url"),
 		Actor:          actor(c),
 		Token:          access.PrincipalFrom(c.Request().Context()).Token(),
 		IdempotencyKey: c.Request().Header.Get("Idempotency-Key"),

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -11,11 +12,27 @@ import (
 // AddDelivery stores a delivery, and gives it its ID.
 func (s *Store) AddDelivery(ctx context.Context, d *models.Delivery) error {
 	err := s.db.WithContext(ctx).Raw(`INSERT INTO deliveries
-		(project, alert_id, message_id, medium, address, purpose, status, tries, problem, created_at, tried_at, next_try_at)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`, d.Project, d.AlertID, d.MessageID, d.Medium, plain(d.Address),
+		(project, alert_id, finding_id, message_id, medium, address, purpose, status, tries, problem, created_at, tried_at, next_try_at)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`, d.Project, d.AlertID, d.FindingID, d.MessageID, d.Medium, plain(d.Address),
 		d.Purpose, d.Status, d.Tries, brief(d.Problem), d.CreatedAt, d.TriedAt, d.NextTryAt).Scan(&d.ID).Error
 	if err != nil {
 		return fmt.Errorf("storing a delivery: %w", err)
+	}
+	return nil
+}
+
+// AddDeliveries has a message sent once to each destination that hears of a topic. What says what it is about, and when it is due.
+func (s *Store) AddDeliveries(ctx context.Context, topic models.Topic, what models.Delivery) error {
+	project, err := s.Project(ctx, what.Project)
+	if err != nil {
+		return err
+	}
+	for _, to := range project.Project.DestinationsOf(topic) {
+		delivery := what.To(to, s.Now())
+		delivery.NextTryAt = cmp.Or(delivery.NextTryAt, &delivery.CreatedAt)
+		if err := s.AddDelivery(ctx, &delivery); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -36,6 +53,14 @@ func (s *Store) SaveDelivery(ctx context.Context, d models.Delivery) error {
 		return fmt.Errorf("storing delivery %d: %w", d.ID, err)
 	}
 	return s.announce(ctx, Interest{Project: d.Project})
+}
+
+// DropDelivery removes one whose message is no longer true.
+func (s *Store) DropDelivery(ctx context.Context, id int64) error {
+	if err := s.db.WithContext(ctx).Exec("DELETE FROM deliveries WHERE id = ?", id).Error; err != nil {
+		return fmt.Errorf("removing delivery %d: %w", id, err)
+	}
+	return nil
 }
 
 // LastDelivery returns the delivery that was last tried at a destination. It reports false if none has been.

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"referee/models"
 )
@@ -27,4 +28,15 @@ func (s *Store) History(ctx context.Context, finding int64) ([]models.Event, err
 		events[i].At = events[i].At.UTC()
 	}
 	return events, nil
+}
+
+// HadLiveTicket reports whether a finding was filed, or fixed with a ticket, just before a time.
+func (s *Store) HadLiveTicket(ctx context.Context, finding int64, at time.Time) (had bool, err error) {
+	err = s.db.WithContext(ctx).Raw(`SELECT EXISTS (SELECT FROM tickets t WHERE finding_id = ? AND filed_at < ?
+		AND (SELECT state FROM finding_events WHERE finding_id = t.finding_id AND at < ? ORDER BY id DESC LIMIT 1) IN ('filed', 'fixed'))`,
+		finding, at, at).Scan(&had).Error
+	if err != nil {
+		return false, fmt.Errorf("reading the history of finding %d: %w", finding, err)
+	}
+	return had, nil
 }

@@ -41,6 +41,7 @@ func (s *Store) FindingRows(ctx context.Context, query models.FindingQuery) (mod
 	rows := s.db.WithContext(ctx).Table("findings f").Joins(joinDecision).Joins(joinTicket).Select(`
 		f.id, f.state, f.title, f.rule, f.oracle, f.source, f.route, f.reason, f.outcome, f.grade, f.critical, f.spot_check,
 		` + rankOf(query) + ` AS urgency, f.k, f.n, f.marks, f.score, f.seen, f.path, f.screenshot, f.created_at,
+		f.environment, f.base_url, f.compared,
 		d.choice, t.key AS ticket_key, ` + selectReplaying + `,
 		(SELECT string_agg(left(result, 1), '') FROM runs r, json_array_elements_text(r.progress) result
 			WHERE r.finding_id = f.id AND r.finished_at IS NULL AND json_typeof(r.progress) = 'array') AS progress`)
@@ -116,6 +117,14 @@ func (s stretch) of(db *gorm.DB, query models.FindingQuery) *gorm.DB {
 		db = db.Where("EXISTS (SELECT FROM submissions s WHERE s.finding_id = f.id AND s.source = ?)", plain(query.Source))
 	} else if query.Source != "" {
 		db = db.Where("f.source = ?", plain(query.Source))
+	}
+	if query.Environment == models.DefaultEnvironment {
+		db = db.Where("f.base_url = ''")
+	} else if query.Environment != "" {
+		db = db.Where("f.environment = ? AND f.base_url <> ''", plain(query.Environment))
+	}
+	if query.BaseURL != "" {
+		db = db.Where("f.base_url = ? AND f.base_url <> ''", plain(query.BaseURL))
 	}
 	if query.WithoutBlocked {
 		db = db.Where("f.reason <> ?", models.ReasonBlocked)

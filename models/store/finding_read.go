@@ -19,8 +19,10 @@ const (
 
 // wholeFinding is a finding with what the other tables hold on it, read in one statement so that all of it agrees.
 type wholeFinding struct {
-	Columns      findingColumns `gorm:"embedded"`
-	Urgency      int
+	Columns findingColumns `gorm:"embedded"`
+	Urgency int
+	// Address is the base URL, also in the default environment.
+	Address      string
 	Replaying    bool
 	Contradicted bool
 	Sources      document[[]string]
@@ -30,6 +32,7 @@ type wholeFinding struct {
 
 func (s *Store) wholeFindings(ctx context.Context) *gorm.DB {
 	return s.db.WithContext(ctx).Table("findings f").Joins(joinDecision).Joins(joinTicket).Select(`f.*, ` + selectReplaying + `, ` + selectContradicted + `,
+		coalesce(nullif(f.base_url, ''), (SELECT base_url FROM projects WHERE slug = f.project)) AS address,
 		(SELECT json_agg(source ORDER BY first)
 			FROM (SELECT source, min(id) AS first FROM submissions WHERE ` + inGroup + ` GROUP BY source) s) AS sources,
 		CASE WHEN d.id IS NOT NULL THEN json_build_object('decision', d.choice, 'note', d.note, 'cause', d.cause,
@@ -41,6 +44,7 @@ func (w wholeFinding) model() models.Finding {
 	row := w.Columns
 	finding := models.Finding{
 		ID: row.ID, Project: row.Project, State: row.State, Verdict: row.Verdict.value, Check: row.BoundCheck.value,
+		Environment: row.Environment, BaseURL: w.Address,
 		SpotCheck: row.SpotCheck, SpotTurn: row.SpotTurn, KeptApart: row.KeptApart, Contradicted: w.Contradicted,
 		Replaying: w.Replaying, EverReproduced: row.EverReproduced, Sources: w.Sources.value,
 		Decision: w.Decision.value, Ticket: w.Ticket.value, DuplicateOf: row.DuplicateOf, CreatedAt: row.CreatedAt.UTC(),

@@ -13,6 +13,9 @@ import (
 type findingColumns struct {
 	ID             int64
 	Project        string
+	Environment    string
+	BaseURL        string
+	Compared       models.BaselineResult
 	State          models.State
 	DuplicateOf    *int64
 	KeptApart      bool
@@ -48,6 +51,7 @@ type findingColumns struct {
 func columnsOf(f models.Finding) findingColumns {
 	row := findingColumns{
 		ID: f.ID, Project: f.Project, State: f.State, DuplicateOf: f.DuplicateOf, EverReproduced: f.EverReproduced,
+		Environment: f.Check.Site().Name(), BaseURL: f.Check.Site().BaseURL, Compared: f.Compared(),
 		CreatedAt: f.CreatedAt, BoundCheck: document[models.Check]{f.Check}, Verdict: document[models.Verdict]{f.Verdict},
 		Title: brief(f.Title), Source: brief(f.Check.Bundle.Source), Rule: plain(f.Rule), Oracle: f.Check.Rule.Oracle,
 		Route: f.Route, Reason: f.Reason, Outcome: f.Outcome, Grade: f.Grade, Critical: f.Critical,

@@ -49,8 +49,8 @@ func (s *Store) Group(ctx context.Context, lead int64) (group models.Group, err 
 
 // DeployedSinceLastRun reports whether the site has changed since a finding was last replayed.
 func (s *Store) DeployedSinceLastRun(ctx context.Context, finding models.Finding) (deployed bool, err error) {
-	err = s.db.WithContext(ctx).Raw(`SELECT EXISTS (SELECT FROM deploys WHERE project = ?
-		AND id > coalesce((SELECT deploy_id FROM runs WHERE finding_id = ? ORDER BY id DESC LIMIT 1), 0))`, finding.Project, finding.ID).
+	err = s.db.WithContext(ctx).Raw(`SELECT EXISTS (SELECT FROM deploys WHERE project = ? AND base_url = ?
+		AND id > coalesce((SELECT deploy_id FROM runs WHERE finding_id = ? ORDER BY id DESC LIMIT 1), 0))`, finding.Project, finding.Check.Site().BaseURL, finding.ID).
 		Scan(&deployed).Error
 	if err != nil {
 		return false, fmt.Errorf("looking for deploys since the last run of finding %d: %w", finding.ID, err)

@@ -8,13 +8,13 @@ import (
 	"referee/models"
 )
 
-// ProjectsDueForJira lists the projects with a Jira that have new settings, or that are not paused and have a ticket
+// ProjectsDueForJira lists the projects with a tracker that have new settings, or that are not paused and have a ticket
 // due or issues that were last polled before a time. The order is random, so that each gets its turn.
 func (s *Store) ProjectsDueForJira(ctx context.Context, polledBefore time.Time) ([]string, error) {
 	var slugs []string
 	err := s.db.WithContext(ctx).Raw(`SELECT p.slug FROM projects p
 		JOIN project_versions v USING (slug, version) LEFT JOIN jira_contacts c ON c.project = p.slug
-		WHERE v.settings->'jira' IS NOT NULL AND (c.version IS DISTINCT FROM p.version OR c.paused_until <= ? AND (
+		WHERE coalesce(v.settings->'jira', v.settings->'tracker') IS NOT NULL AND (c.version IS DISTINCT FROM p.version OR c.paused_until <= ? AND (
 			c.polled_at <= ? OR (SELECT min(due_at) FROM filings f WHERE f.project = p.slug AND due_at IS NOT NULL) <= ?))
 		ORDER BY random()`, s.Now(), polledBefore, s.Now()).Scan(&slugs).Error
 	if err != nil {

@@ -52,15 +52,28 @@ func (s *Store) ClearRefusedLogins(ctx context.Context, project, account string)
 	return s.announce(ctx, Interest{Project: project})
 }
 
-// NoteChangedAccount starts an account's count again, for the replays that use this version of the project or a later one.
+// NoteChangedAccount starts an account's count again on every site, for the replays that use this version of the project or a later one.
 func (s *Store) NoteChangedAccount(ctx context.Context, project string, version int, account string) error {
 	err := s.db.WithContext(ctx).Exec(`INSERT INTO logins (project, account, changed_in) VALUES (?, ?, ?)
 		ON CONFLICT (project, account) DO UPDATE SET changed_in = excluded.changed_in, refusals = 0, refusal = ''`,
 		project, plain(account), version).Error
+	if err == nil {
+		err = s.db.WithContext(ctx).Exec("UPDATE logins SET changed_in = ?, refusals = 0, refusal = '' WHERE project = ? AND starts_with(account, ?)",
+			version, project, plain(account)+" at ").Error
+	}
 	if err != nil {
 		return fmt.Errorf("noting a change of the account %s: %w", account, err)
 	}
 	return s.announce(ctx, Interest{Project: project})
+}
+
+// ForgetLogins removes the counts of a site that is not the default one.
+func (s *Store) ForgetLogins(ctx context.Context, project string) error {
+	suffix := s.site.Account("")
+	if err := s.db.WithContext(ctx).Exec("DELETE FROM logins WHERE project = ? AND ? <> '' AND right(account, length(?)) = ?", project, suffix, suffix, suffix).Error; err != nil {
+		return fmt.Errorf("forgetting the logins at %s: %w", s.site.BaseURL, err)
+	}
+	return nil
 }
 
 // AccountsRefused returns the accounts of a project with at least so many refusals in a row, by name.

@@ -87,10 +87,11 @@ func (s *Store) MemoriesAbout(ctx context.Context, finding models.Finding) ([]mo
 
 // Dismissals returns the remembered findings that have one of the fingerprints: those that were dismissed, and those
 // that had joined them.
+// A dismissal holds on its own site, and one in the default environment on all.
 func (s *Store) Dismissals(ctx context.Context, project string, prints ...models.Fingerprint) ([]models.Finding, error) {
 	return s.findingsAmong(ctx, `SELECT DISTINCT f.id FROM fingerprints p JOIN findings f ON f.id = p.finding_id
 		JOIN memories m ON m.finding_id = coalesce(f.duplicate_of, f.id) AND m.ended_at IS NULL AND m.reason = 'memory'
-		WHERE p.project = ? AND p.fingerprint IN ? ORDER BY f.id DESC LIMIT ?`, project, prints, maxAlike)
+		WHERE p.project = ? AND p.fingerprint IN ? AND f.base_url IN ('', ?) ORDER BY f.id DESC LIMIT ?`, project, prints, s.site.BaseURL, maxAlike)
 }
 
 // HasDismissals reports whether a dismissed finding with the fingerprint is remembered.

@@ -31,8 +31,8 @@ func (s *Store) LockProject(ctx context.Context, slug string) error {
 // AddProjectVersion makes a version the current one. Sealed is the project with its secrets, encrypted.
 func (s *Store) AddProjectVersion(ctx context.Context, version models.ProjectVersion, sealed []byte) error {
 	db := s.db.WithContext(ctx)
-	err := db.Exec(`INSERT INTO projects (slug, version) VALUES (?, ?)
-		ON CONFLICT (slug) DO UPDATE SET version = excluded.version`, version.Slug, version.Version).Error
+	err := db.Exec(`INSERT INTO projects (slug, version, base_url) VALUES (?, ?, ?)
+		ON CONFLICT (slug) DO UPDATE SET version = excluded.version, base_url = excluded.base_url`, version.Slug, version.Version, plain(version.Project.BaseURL)).Error
 	if err == nil {
 		err = db.Table("project_versions").Create(&projectVersionRow{
 			Slug: version.Slug, Version: version.Version, Settings: document[models.Project]{version.Project},

@@ -115,9 +115,13 @@ func (s *Store) LastRun(ctx context.Context, finding int64) (models.FindingRun, 
 
 // WaitingRuns returns the open runs of a project that have failed on our side, oldest first.
 func (s *Store) WaitingRuns(ctx context.Context, project string) ([]models.FindingRun, error) {
+	return s.waitingRuns(ctx, project, "true")
+}
+
+func (s *Store) waitingRuns(ctx context.Context, project, condition string, args ...any) ([]models.FindingRun, error) {
 	var rows []runRow
-	err := s.db.WithContext(ctx).Raw(`SELECT r.id, r.finding_id, r.trigger, r.failures FROM runs r JOIN findings f ON f.id = r.finding_id
-		WHERE r.finished_at IS NULL AND r.failures > 0 AND f.project = ? ORDER BY r.id`, project).Scan(&rows).Error
+	err := s.db.WithContext(ctx).Table("runs r").Select("r.id, r.finding_id, r.trigger, r.failures").Joins("JOIN findings f ON f.id = r.finding_id").
+		Where("r.finished_at IS NULL AND r.failures > 0 AND f.project = ?", project).Where(condition, args...).Order("r.id").Scan(&rows).Error
 	if err != nil {
 		return nil, fmt.Errorf("listing the waiting runs of %s: %w", project, err)
 	}

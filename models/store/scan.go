@@ -9,21 +9,21 @@ import (
 )
 
 type scanRow struct {
-	ID                    int64
-	Project               string
-	Trigger               models.ScanTrigger
-	Actor                 string
-	RequestedAt           time.Time
-	StartedAt, FinishedAt *time.Time
-	Tries                 int
-	Coverage              document[models.ScanCoverage]
-	Findings              document[[]int64]
-	Failure               string
+	ID                            int64
+	Project, Environment, BaseURL string
+	Trigger                       models.ScanTrigger
+	Actor                         string
+	RequestedAt                   time.Time
+	StartedAt, FinishedAt         *time.Time
+	Tries                         int
+	Coverage                      document[models.ScanCoverage]
+	Findings                      document[[]int64]
+	Failure                       string
 }
 
 func (r scanRow) model() models.Scan {
 	return models.Scan{
-		ID: r.ID, Project: r.Project, Trigger: r.Trigger, Actor: r.Actor,
+		ID: r.ID, Project: r.Project, Environment: r.Environment, BaseURL: r.BaseURL, Trigger: r.Trigger, Actor: r.Actor,
 		RequestedAt: r.RequestedAt, StartedAt: r.StartedAt, FinishedAt: r.FinishedAt, Tries: r.Tries,
 		Coverage: r.Coverage.value, Findings: append([]int64{}, r.Findings.value...), Failure: r.Failure,
 	}
@@ -32,9 +32,9 @@ func (r scanRow) model() models.Scan {
 // AddScan asks for a scan. If one is waiting to start, it returns that one.
 func (s *Store) AddScan(ctx context.Context, project string, trigger models.ScanTrigger, actor string) (models.Scan, error) {
 	var row scanRow
-	err := s.db.WithContext(ctx).Raw(`INSERT INTO scans (project, trigger, actor, requested_at) VALUES (?, ?, ?, ?)
-		ON CONFLICT (project) WHERE started_at IS NULL DO UPDATE SET project = scans.project RETURNING *`,
-		project, trigger, plain(actor), s.Now()).Scan(&row).Error
+	err := s.db.WithContext(ctx).Raw(`INSERT INTO scans (project, environment, base_url, trigger, actor, requested_at) VALUES (?, ?, ?, ?, ?, ?)
+		ON CONFLICT (project, base_url) WHERE started_at IS NULL DO UPDATE SET project = scans.project RETURNING *`,
+		project, s.site.Name(), s.site.BaseURL, trigger, plain(actor), s.Now()).Scan(&row).Error
 	if err != nil {
 		return models.Scan{}, fmt.Errorf("asking for a scan of %s: %w", project, err)
 	}
@@ -44,7 +44,7 @@ func (s *Store) AddScan(ctx context.Context, project string, trigger models.Scan
 // AddScanIfDue asks for a scheduled scan, unless a scan of any kind has been asked for within the interval.
 func (s *Store) AddScanIfDue(ctx context.Context, project string, interval time.Duration) error {
 	err := s.db.WithContext(ctx).Exec(`INSERT INTO scans (project, trigger, actor, requested_at) SELECT ?, ?, '', ?
-		WHERE COALESCE((SELECT requested_at <= ? FROM scans WHERE project = ? ORDER BY id DESC LIMIT 1), true)
+		WHERE COALESCE((SELECT requested_at <= ? FROM scans WHERE project = ? AND base_url = '' ORDER BY id DESC LIMIT 1), true)
 		ON CONFLICT DO NOTHING`, project, models.ScanOnSchedule, s.Now(), s.Now().Add(-interval), project).Error
 	if err != nil {
 		return fmt.Errorf("scheduling a scan of %s: %w", project, err)

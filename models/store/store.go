@@ -42,6 +42,8 @@ type Store struct {
 	// clock is nil for the real one.
 	clock    func() time.Time
 	watchers *watchers
+	// site is the one that deploys, outages, scans and the search for duplicates are about.
+	site models.Site
 }
 
 // Open connects to the database and brings its schema up to date.

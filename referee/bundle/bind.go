@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -32,9 +33,12 @@ type binder struct {
 func bind(bundle models.Bundle, project models.Project, found *faults) models.Check {
 	b := binder{faults: found, Check: models.Check{Bundle: bundle}, project: project, available: models.Observations{}}
 	maps.Copy(b.available, project.Observe)
-	b.checkAccount("setup.account", bundle.Setup.Account)
-	b.checkSteps("steps", bundle.Steps)
-	b.checkSteps("cleanup", bundle.Cleanup)
+	// Accounts and addresses mean something only on a site.
+	if b.useSite() {
+		b.checkAccount("setup.account", bundle.Setup.Account)
+		b.checkSteps("steps", bundle.Steps)
+		b.checkSteps("cleanup", bundle.Cleanup)
+	}
 	switch {
 	case bundle.Rule != "":
 		b.useRule()
@@ -46,6 +50,17 @@ func bind(bundle models.Bundle, project models.Project, found *faults) models.Ch
 		b.collectObservations()
 	}
 	return b.Check
+}
+
+// useSite finds the bundle's environment. A bundle that names none is about the site that the project has been set to.
+func (b *binder) useSite() bool {
+	site, found := b.project.SiteAt(cmp.Or(b.Bundle.Setup.BaseURL, b.project.Site().BaseURL))
+	if !found {
+		b.add("setup.base_url", "%s", b.project.NoSuchSite())
+		return false
+	}
+	b.project, b.Environment, b.Bundle.Setup.BaseURL = b.project.At(site), site.Environment, site.BaseURL
+	return true
 }
 
 func (b *binder) checkAccount(field, account string) {
@@ -86,6 +101,10 @@ func (b *binder) useRule() {
 			ids = append(ids, rule.ID)
 		}
 		b.add("rule", "no rule is called %s; %s", excerpt(b.Bundle.Rule), suggest(b.Bundle.Rule, ids))
+		return
+	}
+	if rule.BuiltIn().FromBaseline {
+		b.add("rule", "the referee applies %s by itself; write a condition, which it then also tries on the baseline", rule.ID)
 		return
 	}
 	b.Rule, b.Bundle.Rule = rule, rule.ID

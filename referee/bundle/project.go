@@ -19,11 +19,11 @@ func ReadProject(data []byte) (models.Project, error) {
 	return projectReader{reader: &reader{}}.read(data, "the project file is not valid")
 }
 
-// LoadProject reads a project file from disk, and fills in each ${NAME} from the environment. A baseURL replaces
-// the file's own. With no path, it returns the default project for the baseURL.
+// LoadProject reads a project file from disk, and fills in each ${NAME} from the environment. A baseURL chooses one of
+// the file's environments, or else replaces the file's own. With no path, it returns the default project for the baseURL.
 func LoadProject(path, baseURL string) (models.Project, error) {
-	if problem := addressProblem(baseURL); baseURL != "" && problem != "" {
-		return models.Project{}, models.Errorf(models.ErrInvalid, "the base URL %s", problem)
+	if err := CheckBaseURL("the base URL", baseURL); baseURL != "" && err != nil {
+		return models.Project{}, err
 	}
 	if path == "" {
 		if baseURL == "" {
@@ -36,7 +36,18 @@ func LoadProject(path, baseURL string) (models.Project, error) {
 		return models.Project{}, models.Errorf(models.ErrInvalid, "cannot read the project file %s: %s", path, fileProblem(err))
 	}
 	r := projectReader{reader: &reader{variables: os.LookupEnv}, folder: filepath.Dir(path), baseURL: baseURL}
+	if project, isEnvironment := r.readAtEnvironment(data); isEnvironment {
+		return project, nil
+	}
 	return r.read(data, "the project file "+path+" is not valid")
+}
+
+// readAtEnvironment reports whether the base URL that replaces a file's own is that of one of its further environments.
+func (r projectReader) readAtEnvironment(data []byte) (models.Project, bool) {
+	asWritten := projectReader{reader: &reader{variables: r.variables}, folder: r.folder}
+	project, err := asWritten.read(data, "")
+	site, _ := project.SiteAt(r.baseURL)
+	return project.At(site), err == nil && !site.IsDefault()
 }
 
 func fileProblem(err error) error {
@@ -89,9 +100,9 @@ func onlyMapping(data []byte) (*node, models.Fault) {
 }
 
 func (r projectReader) project(v value) models.Project {
-	o := v.object("name", "base_url", "origins", "third_party", "ignore_requests",
+	o := v.object("name", "base_url", "origins", "environments", "baseline", "baseline_writes", "baseline_reads", "third_party", "ignore_requests",
 		"tls", "proxy", "headers", "basic_auth", "block", "ignore_errors", "overlays", "test_id", "health", "thresholds", "replays", "auto_file",
-		"backing", "max_per_day", "weights", "surfaces", "observe", "rules", "rules_off", "suites", "accounts", "scan", "reset", "recheck", "review", "jira", "notify")
+		"backing", "max_per_day", "weights", "surfaces", "observe", "rules", "rules_off", "suites", "accounts", "scan", "reset", "recheck", "review", "jira", "tracker", "notify")
 	p := models.NewProject(r.baseURL)
 	if p.BaseURL == "" {
 		p.BaseURL = readAddress(o.get("base_url"))
@@ -119,13 +130,25 @@ func (r projectReader) project(v value) models.Project {
 	p.RulesOff = readRulesOff(o.get("rules_off"), p)
 	p.Suites = oneOrEach(o.get("suites"), func(v value) string { return v.required("the name of a token, such as ci-e2e") })
 	p.Accounts = named(o.get("accounts"), func(_ string, v value) models.Account { return r.account(v.secretly(), p) })
+	r.readEnvironments(o, &p)
 	p.Scan = readScan(o.get("scan"), p)
 	p.Reset = readReset(o.get("reset"), p)
 	p.Recheck.EveryHours = o.get("recheck").object("every_hours").get("every_hours").whole(0, 0, 24*365)
 	p.Review = readReview(o.get("review"))
 	p.Jira = readJira(o.get("jira").secretly())
+	if p.Tracker = readTracker(o.get("tracker")); p.Tracker.Kind != "" && p.Jira.URL != "" {
+		o.get("tracker").fail("a project's tickets go to one place; remove this, or jira")
+	}
 	p.Notify = oneOrEach(o.get("notify").secretly(), readChannel)
 	return p
+}
+
+// CheckBaseURL refuses a text that is not the address of a site. Name is what the message calls it.
+func CheckBaseURL(name, address string) error {
+	if problem := addressProblem(address); problem != "" {
+		return models.Errorf(models.ErrInvalid, "%s %s", name, problem)
+	}
+	return nil
 }
 
 // addressProblem says what keeps a text from being the address of a site. It never repeats the text.

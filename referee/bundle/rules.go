@@ -11,10 +11,8 @@ import (
 // the project or the bundle supplies it.
 func Rules(project models.Project) []models.Rule {
 	var rules []models.Rule
-	for _, builtIn := range models.BuiltInRules() {
-		if _, taken := findRule(project.Rules, builtIn.ID); !taken || !builtIn.Yields {
-			rules = append(rules, builtIn.Rule)
-		}
+	for _, builtIn := range project.BuiltInRules() {
+		rules = append(rules, builtIn.Rule)
 	}
 	return append(rules, project.Rules...)
 }

@@ -14,9 +14,10 @@ import (
 const maxPixels = 10_000
 
 func readSetup(v value) models.Setup {
-	o := v.object("viewport", "user_agent", "network", "account", "locale", "timezone", "color_scheme", "time")
+	o := v.object("base_url", "viewport", "user_agent", "network", "account", "locale", "timezone", "color_scheme", "time")
 	viewport := o.get("viewport").object("width", "height", "scale", "mobile", "touch")
 	return models.Setup{
+		BaseURL: o.get("base_url").word(),
 		Viewport: models.Viewport{
 			Width:  viewport.get("width").whole(0, 1, maxPixels),
 			Height: viewport.get("height").whole(0, 1, maxPixels),

@@ -34,7 +34,7 @@ func (s Subject) bugIn(attempt models.Attempt) []models.Fingerprint {
 		return []models.Fingerprint{fingerprint("evidence", string(s.Question()), evidence)}
 	}
 	// Other steps that end in other values may well be a second bug, so one of the two has to agree.
-	page := pageOf(s.Project, attempt.URL)
+	page := pageOf(s.site(), attempt.URL)
 	prints := []models.Fingerprint{fingerprint("bug by way", string(s.Way()), page, evidence)}
 	if values := s.values(attempt); values != "" || evidence != "" {
 		prints = append(prints, fingerprint("bug by sight", string(s.Question()), page, evidence, values))
@@ -90,7 +90,7 @@ func (s Subject) LooksTheSame(earlier, later models.Attempt) bool {
 	case s.evidence(earlier) != s.evidence(later):
 		return false
 	case len(earlier.Trail.Steps) == 0:
-		return pathOf(s.Project, earlier.URL) == pathOf(s.Project, later.Comparable().URL)
+		return pathOf(s.site(), earlier.URL) == pathOf(s.site(), later.Comparable().URL)
 	default:
 		return earlier.Trail.Title == later.Trail.Title && earlier.Trail.Status == later.Trail.Status
 	}

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -20,6 +21,11 @@ var conditionToken = regexp.MustCompile(`"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|\.?\w+|
 type Subject struct {
 	Project models.Project
 	Check   models.Check
+}
+
+// site is what the check's addresses are relative to, so that one bug looks the same in every environment.
+func (s Subject) site() models.Project {
+	return models.Project{BaseURL: cmp.Or(s.Check.Site().BaseURL, s.Project.BaseURL)}
 }
 
 // Question is the same for findings that ask the same of the same elements, on whatever page.
@@ -42,7 +48,7 @@ func (s Subject) Repeat() models.Fingerprint {
 
 // Way is the same for findings that ask one question after the same steps, be it of another product or order.
 func (s Subject) Way() models.Fingerprint {
-	return fingerprint("way", string(s.Question()), s.steps(func(address string) string { return pageOf(s.Project, address) }))
+	return fingerprint("way", string(s.Question()), s.steps(func(address string) string { return pageOf(s.site(), address) }))
 }
 
 // spelledOut is a condition with each observation in place of its name, which is only the finder's choice.
@@ -72,7 +78,7 @@ func (s Subject) observable(name string) string {
 
 func (s Subject) exactWay() string {
 	setup, _ := json.Marshal(s.Check.Bundle.Setup.WithDefaults()) // It was read from JSON, and so can be written.
-	way := string(setup) + s.steps(func(address string) string { return exactAddress(s.Project, address).String() })
+	way := string(setup) + s.steps(func(address string) string { return exactAddress(s.site(), address).String() })
 	for _, step := range s.Check.Bundle.Steps {
 		way += step.Timeout().String() // More patience can get a replay past a step.
 	}
@@ -122,20 +128,20 @@ func (s Subject) evidence(attempt models.Attempt) string {
 }
 
 func (s Subject) piece(signal models.Signal, page string) string {
-	file, query := fileOf(s.Project, signal.URL)
+	file, query := fileOf(s.site(), signal.URL)
 	if signal.Subject != "" {
 		return signal.Subject
 	}
 	switch signal.Kind {
 	case models.SignalServerError, models.SignalMissingResource:
-		return strings.TrimSuffix(signal.Text, signal.URL) + pathOf(s.Project, signal.URL)
+		return strings.TrimSuffix(signal.Text, signal.URL) + pathOf(s.site(), signal.URL)
 	case models.SignalBrokenImage:
 		return file + "?" + query
 	default:
-		if signal.URL == "" || pathOf(s.Project, signal.URL) == pathOf(s.Project, page) {
+		if signal.URL == "" || pathOf(s.site(), signal.URL) == pathOf(s.site(), page) {
 			file = "inline" // A script in the layout has the address of each page that it is on.
 		}
-		return messageOf(s.Project, signal.Text) + " in " + file
+		return messageOf(s.site(), signal.Text) + " in " + file
 	}
 }
 

@@ -11,12 +11,12 @@ import (
 func (s Subject) Surface(attempt models.Attempt) models.Fingerprint {
 	attempt = attempt.Comparable()
 	if attempt.Result == models.ResultBlocked {
-		return fingerprint("obstacle", pathOf(s.Project, attempt.URL), string(attempt.Cause), attempt.Selector)
+		return fingerprint("obstacle", pathOf(s.site(), attempt.URL), string(attempt.Cause), attempt.Selector)
 	}
 	if evidence := s.evidence(attempt); evidence != "" || attempt.Structure != "" {
 		return fingerprint("surface", attempt.Structure, evidence)
 	}
-	return fingerprint("page", pathOf(s.Project, attempt.URL))
+	return fingerprint("page", pathOf(s.site(), attempt.URL))
 }
 
 // Change says how a verdict differs from that of a dismissed finding, or returns "" if the dismissal still applies.

@@ -19,7 +19,7 @@ type SelectorTally struct {
 func (s Subject) Selectors(run models.Run) []SelectorTally {
 	start := ""
 	if i := slices.IndexFunc(s.Check.Bundle.Steps, func(step models.Step) bool { return step.URL != "" }); i >= 0 {
-		start = pathOf(s.Project, s.Check.Bundle.Steps[i].URL)
+		start = pathOf(s.site(), s.Check.Bundle.Steps[i].URL)
 	}
 	needed := s.neededSelectors()
 	var tallies []SelectorTally

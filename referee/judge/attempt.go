@@ -24,6 +24,8 @@ func (t *trial) job() replay.Job {
 		KeepBodies:        t.rule.readsBodies(),
 		OnlyLastErrors:    t.rule.looksForCause(),
 		Witness:           t.c.Project.Backs(),
+		OnBaseline:        t.onBaseline,
+		ReadOnly:          t.readOnly,
 		Film:              t.opts.Keep != nil,
 	}
 }
@@ -55,14 +57,15 @@ func (t *trial) attempt(ctx context.Context, job replay.Job) (replay.Recording, 
 
 // replayUnlessPaused opens no browser for an account that has been refused too often.
 func (t *trial) replayUnlessPaused(ctx context.Context, job replay.Job) (replay.Recording, error) {
+	site := job.Project.Site()
 	for _, account := range job.Check.Bundle.Accounts() {
-		refusal, err := t.opts.Logins.Paused(ctx, account)
+		refusal, err := t.opts.Logins.Paused(ctx, site.Account(account))
 		if err != nil {
 			return replay.Recording{}, err
 		}
 		if refusal != "" {
 			message := fmt.Sprintf("account %s is paused, since its login was refused %d times in a row: %s", account, models.RefusalsToPause, refusal)
-			return replay.Recording{Attempt: models.Attempt{Result: models.ResultError, Cause: models.CausePaused, Message: message}}, nil
+			return failedRecording(models.CausePaused, message), nil
 		}
 	}
 	recording, err := t.judge.pool.Replay(ctx, job)
@@ -70,11 +73,16 @@ func (t *trial) replayUnlessPaused(ctx context.Context, job replay.Job) (replay.
 		return replay.Recording{}, err
 	}
 	for _, login := range recording.Logins {
-		if err := t.opts.Logins.Tried(ctx, login.Account, login.Refusal); err != nil {
+		if err := t.opts.Logins.Tried(ctx, site.Account(login.Account), login.Refusal); err != nil {
 			return replay.Recording{}, err
 		}
 	}
 	return recording, nil
+}
+
+// failedRecording is an attempt that our side could not begin.
+func failedRecording(cause models.Cause, message string) replay.Recording {
+	return replay.Recording{Attempt: models.Attempt{Result: models.ResultError, Cause: cause, Message: message}}
 }
 
 // allowsClientErrors reports whether a goto may answer 4xx. Anyone can make up an address that does not exist, so a

@@ -3,7 +3,7 @@ package judge
 import (
 	"fmt"
 	"slices"
-	"strings"
+	"sync"
 
 	"referee/models"
 	"referee/referee/score"
@@ -11,16 +11,15 @@ import (
 
 // Backed returns a case and its run as the rule that backs them sees them, if one does.
 func (c Case) Backed(run models.Run) (backed Case, witnessed models.Run, found bool) {
-	if !c.mayBeBacked(run) {
+	if c = c.onItsSite(); !c.mayBeBacked(run) {
 		return Case{}, models.Run{}, false
 	}
-	heaviest := -1.0
-	for _, rule := range models.BuiltInRules() {
-		isReplaced := slices.ContainsFunc(c.Project.Rules, func(own models.Rule) bool { return strings.EqualFold(own.ID, rule.ID) })
-		if !rule.Backs || isReplaced || c.Project.SwitchedOff(rule.ID) {
+	claimed, heaviest := c.claimed(run), -1.0
+	for _, rule := range c.Project.BackingRules() {
+		if rule.BuiltIn().FromBaseline && run.Compared() != models.BaselineNew {
 			continue
 		}
-		candidate, seen := c.Under(rule.Rule, run)
+		candidate, seen := c.under(rule, claimed, run)
 		facts := candidate.facts(seen)
 		failsEveryTime := score.Outcome(seen) == models.OutcomeReproduced
 		if failsEveryTime && !facts.Doubts.ThirdParty && facts.Score.Weight > heaviest {
@@ -34,7 +33,7 @@ func (c Case) mayBeBacked(run models.Run) bool {
 	switch {
 	case !c.Project.Backs(), c.Check.Claimed != nil, len(run.Attempts) < score.FirstAttempts:
 		return false
-	case !slices.ContainsFunc(run.Attempts, hasWitnessed):
+	case !slices.ContainsFunc(run.Attempts, hasWitnessed) && run.Compared() != models.BaselineNew:
 		return false
 	}
 	route, reason := score.Route(c.facts(run))
@@ -54,27 +53,58 @@ func hasWitnessed(attempt models.Attempt) bool {
 
 // Under returns a case and its run as a backing rule sees them: it judges what each attempt witnessed, and nothing else.
 func (c Case) Under(rule models.Rule, run models.Run) (Case, models.Run) {
+	return c.under(rule, c.claimed(run), run)
+}
+
+func (c Case) claimed(run models.Run) *models.Claimed {
 	claimed := &models.Claimed{Rule: c.Check.Rule, Observe: c.Check.Observe}
 	if claimed.Seen, _ = c.seen(run); run.Count(models.ResultReproduced) == 0 && run.Count(models.ResultBlocked) > 0 {
 		claimed.Seen = withMessage("the replay was blocked", firstWith(run, models.ResultBlocked))
 	}
-	backed := Case{
-		Project: c.Project, Check: models.Check{Bundle: c.Check.Bundle, Rule: rule, Claimed: claimed},
-		Record: c.BackingRecords[rule.ID], Contradicted: c.Contradicted,
+	return claimed
+}
+
+// backingRules are compiled once, since each verdict on a finder's own condition tries them all.
+var backingRules = sync.OnceValue(func() map[string]compiledRule {
+	compiled := map[string]compiledRule{}
+	for _, rule := range (models.Project{}).BackingRules() {
+		// The one that takes its condition from the bundle has none to compile.
+		compiled[rule.ID], _ = compileRule(models.Check{Rule: rule})
 	}
-	compiled, err := compileRule(models.Check{Rule: rule})
-	if err != nil {
-		return backed, models.Run{}
+	return compiled
+})
+
+// judgeUnder holds a backing rule against an attempt. For the baseline's rule, the finder's own check is the evidence.
+func judgeUnder(rule models.Rule, attempt models.Attempt) models.Attempt {
+	if compiled := backingRules()[rule.ID]; compiled.condition != nil {
+		return compiled.judgeWitnessed(attempt)
 	}
+	return attempt
+}
+
+func (c Case) under(rule models.Rule, claimed *models.Claimed, run models.Run) (Case, models.Run) {
+	check := models.Check{Bundle: c.Check.Bundle, Environment: c.Check.Environment, Rule: rule, Claimed: claimed}
+	if rule.BuiltIn().FromBaseline {
+		check.Rule.Condition, check.Observe = c.Check.Rule.Condition, c.Check.Observe
+	}
+	backed := Case{Project: c.Project, Check: check, Record: c.BackingRecords[rule.ID], Contradicted: c.Contradicted}
 	var seen models.Run
 	for _, attempt := range slices.Concat(run.Attempts, run.ForBacking) {
 		// A further attempt that failed on our side takes nothing from those before it.
 		if attempt.Result != models.ResultError || len(seen.Attempts) < len(run.Attempts) {
-			seen.Attempts = append(seen.Attempts, compiled.judgeWitnessed(attempt))
+			seen.Attempts = append(seen.Attempts, judgeUnder(rule, attempt))
 		}
 	}
 	if run.WithoutThirdParties != nil {
-		seen.WithoutThirdParties = new(compiled.judgeWitnessed(*run.WithoutThirdParties))
+		seen.WithoutThirdParties = new(judgeUnder(rule, *run.WithoutThirdParties))
+	}
+	if run.Baseline != nil {
+		baseline := *run.Baseline
+		baseline.Attempts = slices.Clone(baseline.Attempts)
+		for i, attempt := range baseline.Attempts {
+			baseline.Attempts[i] = judgeUnder(rule, attempt)
+		}
+		seen.Baseline = concluded(baseline)
 	}
 	return backed, seen
 }

@@ -23,11 +23,7 @@ func (j *Judge) Diagnose(ctx context.Context, c Case, run models.Run, budget Bud
 	if err != nil {
 		return models.Diagnosis{}, err
 	}
-	backing, err := compileRule(c.Check)
-	if err != nil {
-		return models.Diagnosis{}, err
-	}
-	logins := NewLogins()
+	c, logins := c.onItsSite(), NewLogins()
 	return diagnose(ctx, c.Check, run, budget, func(ctx context.Context, b models.Bundle) (models.Attempt, error) {
 		varied := c
 		varied.Check = c.Check.Unbacked()
@@ -35,7 +31,7 @@ func (j *Judge) Diagnose(ctx context.Context, c Case, run models.Run, budget Bud
 		t := j.newTrial(varied, Options{Logins: logins}, rule)
 		recording, err := t.attempt(ctx, t.job())
 		if c.Check.Claimed != nil {
-			return backing.judgeWitnessed(recording.Attempt), err
+			return judgeUnder(c.Check.Rule, recording.Attempt), err
 		}
 		return recording.Attempt, err
 	}), nil

@@ -32,6 +32,13 @@ func (t *trial) keepEvidence(ctx context.Context) (models.Run, error) {
 			return models.Run{}, err
 		}
 	}
+	if t.baseline != nil {
+		for i, recording := range t.baseline.recordings {
+			if run.Baseline.Attempts[i].Evidence, err = t.keep(ctx, fmt.Sprintf("baseline-%d", i+1), recording, false); err != nil {
+				return models.Run{}, err
+			}
+		}
+	}
 	if t.cutOff != nil {
 		if run.WithoutThirdParties.Evidence, err = t.keep(ctx, "without-third-parties", *t.cutOff, false); err != nil {
 			return models.Run{}, err

@@ -28,6 +28,7 @@ func (j *Judge) Replay(ctx context.Context, c Case, opts Options) (models.Run, e
 	if c.suppressed() == models.ReasonRuleOff {
 		return models.Run{}, nil
 	}
+	c = c.onItsSite()
 	rule, err := compileRule(c.Check)
 	if err != nil {
 		return models.Run{}, err
@@ -54,6 +55,9 @@ func (j *Judge) Replay(ctx context.Context, c Case, opts Options) (models.Run, e
 			return models.Run{}, err
 		}
 	}
+	if err := t.compareWithBaseline(ctx); err != nil {
+		return models.Run{}, err
+	}
 	for wantsAnotherForBacking(c, t.run()) {
 		recording, err := t.further(ctx, t.job())
 		if err != nil {
@@ -76,6 +80,9 @@ type trial struct {
 	// cutOff and unique are the further, uncounted, replays.
 	cutOff, unique *replay.Recording
 	forBacking     []replay.Recording
+	// baseline is the trial on the baseline, if one was made. That one has onBaseline set.
+	baseline             *trial
+	onBaseline, readOnly bool
 }
 
 func (j *Judge) newTrial(c Case, opts Options, rule compiledRule) *trial {
@@ -92,6 +99,9 @@ func (t *trial) run() models.Run {
 	}
 	for _, recording := range t.forBacking {
 		run.ForBacking = append(run.ForBacking, recording.Attempt)
+	}
+	if t.baseline != nil {
+		run.Baseline = t.baseline.asBaseline()
 	}
 	if t.cutOff != nil {
 		run.WithoutThirdParties = new(t.cutOff.Attempt)

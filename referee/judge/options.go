@@ -6,7 +6,7 @@ import (
 	"referee/models"
 )
 
-// Options say what becomes of a run while it is made. Each may be nil.
+// Options say what becomes of a run while it is made. Each may be left out.
 type Options struct {
 	// Keep stores one file of evidence, and returns where it can be found.
 	Keep func(ctx context.Context, name string, content []byte) (location string, err error)
@@ -16,6 +16,8 @@ type Options struct {
 	Pace func(sofar models.Run) Pace
 	// Logins is shared by the runs of one project. Without it, a run counts only its own refused logins.
 	Logins Logins
+	// SkipBaseline is for a run that only asks whether a bug is still there.
+	SkipBaseline bool
 }
 
 // Pace is how a run goes on.

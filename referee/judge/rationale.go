@@ -25,7 +25,7 @@ func rationale(c Case, v models.Verdict) string {
 	default:
 		told = slices.Concat([]string{narrate(c.Check.Played().Bundle.Steps), expectation(c, v), tally(v)}, c.doubtsTold(v.Run))
 	}
-	told = append(told, c.thirdPartiesTold(v.Run), c.criticalTold(v))
+	told = append(told, c.thirdPartiesTold(v.Run), baselineTold(v.Baseline), c.criticalTold(v))
 	told = slices.Concat(told, c.hintsTold(v), stepsTold(v.Run), requestsTold(v.Attempts[v.Shown()]))
 
 	var sentences []string
@@ -41,6 +41,8 @@ func notReplayed(c Case) string {
 	switch c.suppressed() {
 	case models.ReasonRuleOff:
 		return "I did not replay this finding: its rule is listed in the project's rules_off."
+	case models.ReasonExpired:
+		return "I did not replay this finding: its preview has gone quiet."
 	case "":
 		return "I have not replayed this finding yet."
 	case models.ReasonFlakySelector:

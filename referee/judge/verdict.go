@@ -27,7 +27,7 @@ type Case struct {
 
 // Verdict grades, scores and routes a run. It is a pure function, so a stored run can be scored again.
 func Verdict(c Case, run models.Run) models.Verdict {
-	run.Attempts = append([]models.Attempt{}, run.Attempts...)
+	c, run.Attempts = c.onItsSite(), append([]models.Attempt{}, run.Attempts...)
 	facts := c.facts(run)
 	v := models.Verdict{
 		Title:      c.Check.Bundle.Title,
@@ -83,6 +83,9 @@ func (c Case) facts(run models.Run) score.Facts {
 	_, _, usedValue := c.usedValue(run)
 	if failedAtGateway(run) {
 		c.Brake = models.ReasonGateway
+	}
+	if !c.Check.Site().IsDefault() {
+		c.Brake = models.ReasonEnvironment
 	}
 	if c.Check.Claimed != nil {
 		c.Brake = models.ReasonBacked

@@ -54,6 +54,8 @@ func consequence(c Case, v models.Verdict) string {
 		return " because " + failure(v.Run) + ", which says nothing about the finding"
 	case models.ReasonRuleOff:
 		return "; the project has switched this rule off, so the finding is rejected"
+	case models.ReasonExpired:
+		return "; its preview has gone quiet, so the finding has expired"
 	case models.ReasonMemory:
 		return "; a person dismissed the same finding and the page has not changed since, so it is rejected"
 	case models.ReasonFlakySelector:
@@ -101,6 +103,8 @@ func heldBack(c Case, v models.Verdict) string {
 		return "a page answered 502 to 504, which may be only a restart"
 	case models.ReasonBacked:
 		return "a finding that the referee has only backed is never filed automatically"
+	case models.ReasonEnvironment:
+		return "only a finding in the default environment is filed automatically"
 	case models.ReasonShadow:
 		return "automatic filing is switched off"
 	case models.ReasonDailyCap:

@@ -26,8 +26,10 @@ type Message struct {
 	// Link leads to the dashboard.
 	Link    string
 	Project string
-	// Alert is zero in a test.
-	Alert models.Alert
+	// Alert, Finding and Digest are what the message is about, for programs. An alert comes with its first finding.
+	Alert   models.Alert
+	Finding *models.Finding
+	Digest  *models.Digest
 }
 
 // Failure says why a message did not get there, in words that hold no secret.

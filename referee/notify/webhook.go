@@ -13,11 +13,14 @@ import (
 	"referee/models"
 )
 
-// webhookEvent is a payload as Standard Webhooks lays it out.
+// webhookEvent is a payload as Standard Webhooks lays it out, with the event and its subject beside that.
 type webhookEvent struct {
-	Type      string      `json:"type"`
-	Timestamp time.Time   `json:"timestamp"`
-	Data      webhookData `json:"data"`
+	Type      string          `json:"type"`
+	Timestamp time.Time       `json:"timestamp"`
+	Data      webhookData     `json:"data"`
+	Event     models.Topic    `json:"event"`
+	Finding   *models.Finding `json:"finding,omitempty"`
+	Digest    *models.Digest  `json:"digest,omitempty"`
 }
 
 type webhookData struct {
@@ -32,13 +35,11 @@ type webhookData struct {
 }
 
 func sendToWebhook(ctx context.Context, to models.Destination, message Message) *Failure {
-	event := webhookEvent{Type: "alert." + string(message.Purpose), Timestamp: message.At, Data: webhookData{
+	event := webhookEvent{Timestamp: message.At, Finding: message.Finding, Digest: message.Digest, Data: webhookData{
 		Project: message.Project, Summary: message.Subject, Details: message.Lines, URL: message.Link,
 		Alert: message.Alert.ID, Rule: message.Alert.Rule, Surface: message.Alert.Surface, Findings: message.Alert.Findings,
 	}}
-	if message.Purpose == models.PurposeAlert {
-		event.Type = "alert.raised"
-	}
+	event.Type, event.Event = namesOf(message.Purpose)
 	body, err := json.Marshal(event)
 	if err != nil {
 		return &Failure{Problem: err.Error(), Final: true}
@@ -54,6 +55,21 @@ func sendToWebhook(ctx context.Context, to models.Destination, message Message) 
 		failure.Final = true
 	}
 	return failure
+}
+
+func namesOf(purpose models.Purpose) (kind string, event models.Topic) {
+	switch topic := models.Topic(purpose); purpose {
+	case models.PurposeAlert:
+		return "alert.raised", models.TopicCritical
+	case models.PurposeReminder:
+		return "alert.reminder", models.TopicCritical
+	case models.PurposeTest:
+		return "alert.test", topic
+	case models.Purpose(models.TopicDigest):
+		return "project.digest", topic
+	default:
+		return "finding." + string(topic), topic
+	}
 }
 
 func signature(key []byte, id, timestamp string, body []byte) string {

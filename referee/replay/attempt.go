@@ -153,7 +153,7 @@ func (a *attempt) recordStep(ctx context.Context, i int) error {
 	a.watch.noteStep(i + 1)
 	a.steps = append(a.steps, models.TimedStep{Title: step.String(), StartMS: a.watch.elapsedMS()})
 	a.beginStepTrail(step, last)
-	if a.job.OnlyLastErrors && step.Action.Spec().Effect <= models.EffectLoad {
+	if a.job.OnlyLastErrors && setsOff(step) {
 		a.earlierSignals = math.MaxInt
 		// The first page has nothing before it to tell its usual errors by.
 		if a.visitor.browsing {
@@ -204,7 +204,7 @@ func (a *attempt) resultOf(last look, step int, err error) models.Attempt {
 		result.Observed, result.URL, result.Title, result.Status = state.Observed, state.URL, state.Title, state.Status
 		result.Signals, result.Requests, result.Happenings, result.Structure = state.Signals, state.Requests, state.Happenings, last.structure
 		result.OpenRequests, result.ThirdParties, result.Refused = a.watch.unanswered(), a.watch.thirdPartyHosts(), a.refused()
-		result.Language = state.Language
+		result.Language, result.RefusedWrites = state.Language, a.refusedWrites()
 		result.Fresh, result.Skipped, result.Trail = a.fresh, a.skipped, a.finishTrail(last)
 	}
 	goal := a.job.goal()

@@ -16,7 +16,7 @@ const cleanupLimit = 60 * time.Second
 // cleanUp does the bundle's cleanup steps, also after steps that were blocked half way, and says what stopped them.
 func (a *attempt) cleanUp(ctx context.Context) (failure string) {
 	bundle := a.job.Check.Bundle
-	if len(bundle.Cleanup) == 0 || len(a.steps) == 0 {
+	if len(bundle.Cleanup) == 0 || len(a.steps) == 0 || a.job.ReadOnly {
 		return ""
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, cleanupLimit, errors.New("it reached its limit of "+seconds(cleanupLimit)))

@@ -34,6 +34,8 @@ type Job struct {
 	WatchImages bool
 	// Witness gathers the trouble that bears on a finder's own condition that fails, or on what blocks the attempt.
 	Witness bool
+	// OnBaseline leaves the reset hook alone. ReadOnly also refuses every write but the login's, and skips the cleanup.
+	OnBaseline, ReadOnly bool
 	// Film takes a screenshot after every step.
 	Film bool
 	// Survey lists the final page's links, and leaves out an observation that cannot be read instead of blocking on it.

@@ -3,6 +3,7 @@ package replay
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -60,6 +61,22 @@ func (a *attempt) refused() []string {
 	}
 	slices.Sort(refused)
 	return append(slices.Compact(refused), locked(a.watch, func() []string { return slices.Clone(a.watch.journal.refused) })...)
+}
+
+// refusedWrites lists those that the page may have needed. It never hears what became of a beacon.
+func (a *attempt) refusedWrites() (writes []string) {
+	for _, v := range a.visitors {
+		for _, write := range v.proxy.RefusedWrites() {
+			isBeacon := locked(a.watch, func() bool {
+				sent := slices.DeleteFunc(slices.Clone(a.watch.journal.requests), func(r *request) bool { return r.URL != write.URL || r.Method != write.Method })
+				return len(sent) > 0 && !slices.ContainsFunc(sent, func(r *request) bool { return r.writes })
+			})
+			if address, _, _ := strings.Cut(write.URL, "?"); !isBeacon {
+				writes = append(writes, a.secrets.Clean(write.Method+" "+clip(address)))
+			}
+		}
+	}
+	return slices.Compact(writes)
 }
 
 // timedRequests lists the requests so far. The status of one that the proxy refused is ours, and is left out.

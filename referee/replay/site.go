@@ -26,7 +26,7 @@ const (
 // resetSite calls the project's reset hook, if it has one.
 func (a *attempt) resetSite(ctx context.Context) error {
 	hook := a.job.Project.Reset.URL
-	if hook == "" {
+	if hook == "" || a.job.OnBaseline {
 		return nil
 	}
 	answer, err := callSite(ctx, a.policyFor(a.setup.Account), http.MethodPost, hook, resetLimit)

@@ -40,6 +40,7 @@ func (l listener) Attached(session chromium.Session, target chromium.Target) {
 func (a *attempt) policyFor(account string) boundary.Policy {
 	return boundary.Policy{
 		Project: a.job.Project, Account: a.job.Project.Accounts[account], IsThirdParty: a.job.IsThirdParty, CutOff: a.job.CutOffThirdParties,
+		ReadOnly: a.job.ReadOnly,
 	}
 }
 
@@ -61,6 +62,7 @@ func (a *attempt) becomeVisitor(ctx context.Context, name string) error {
 	if err := a.open(ctx, a.visitor); err != nil {
 		return err
 	}
+	defer a.visitor.proxy.DuringLogin()()
 	return a.signIn(ctx)
 }
 

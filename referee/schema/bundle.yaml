@@ -61,6 +61,7 @@ Setup:
         scale: {type: number, minimum: 0.1, maximum: 5, default: 1}
         mobile: {type: boolean}
         touch: {type: boolean}
+    base_url: {type: string, description: "The address of one of the project's environments, such as a preview. The default one unless set."}
     user_agent: {type: string}
     network:
       anyOf:

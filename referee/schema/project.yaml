@@ -9,12 +9,14 @@ Project:
     origins: {$ref: Texts, description: "Further first-party origins."}
     third_party: {$ref: Texts, description: "Hosts, or host:port, with their subdomains. They add to the built-in list."}
     ignore_requests: {$ref: Texts, description: "Patterns of the URLs that settling does not wait for."}
-    tls:
-      description: "Which certificates the first-party origins may have."
+    environments:
+      description: "Further places where the site runs, by name."
       type: object
-      properties:
-        ca: {type: string, description: "A private authority's certificate in PEM or, in a file on disk, its path."}
-        insecure: {type: boolean, description: "Accepts any certificate."}
+      additionalProperties: {$ref: Environment}
+    baseline: {type: string, description: "The environment that findings at base_url are compared with."}
+    baseline_writes: {type: boolean, description: "Lets their replays write to that baseline."}
+    baseline_reads: {$ref: Texts, description: "Patterns of the POSTs that only read, which every baseline is sent."}
+    tls: {$ref: TLS}
     proxy:
       description: "The HTTP proxy through which replays reach the network."
       type: object
@@ -126,9 +128,31 @@ Project:
             multiple-conditions: {$ref: Factor}
             theoretical: {$ref: Factor}
     jira: {$ref: Jira}
+    tracker: {$ref: Tracker}
     notify:
-      description: "Who is told of a critical finding."
+      description: "Who is told of critical findings, and of other events."
       anyOf: [{type: array, items: {$ref: Channel}}, {$ref: Channel}]
+
+TLS:
+  description: "Which certificates the first-party origins may have."
+  type: object
+  properties:
+    ca: {type: string, description: "A private authority's certificate in PEM or, in a file on disk, its path."}
+    insecure: {type: boolean, description: "Accepts any certificate."}
+
+Environment:
+  description: "What it leaves out comes from the project. What it gives empty keeps the project's away."
+  type: object
+  required: [base_url]
+  properties:
+    base_url: {type: string, description: "A * stands for part of one label of the host, or for the port.", examples: ["https://pr-*.shop.example"]}
+    origins: {$ref: Texts}
+    tls: {$ref: TLS}
+    headers: {$ref: Headers}
+    basic_auth: {type: object, properties: {username: {type: [string, number]}, password: {type: [string, number]}}}
+    accounts: {type: object, additionalProperties: {$ref: Account}}
+    baseline: {type: string, description: "The environment that its findings are compared with."}
+    baseline_writes: {type: boolean, description: "Lets their replays write to that baseline."}
 
 Base: {type: number, minimum: 0, maximum: 1}
 Factor: {type: number, minimum: -1, maximum: 1}
@@ -298,6 +322,20 @@ Jira:
       additionalProperties: {type: string, enum: [approve, false_positive, wont_fix, nothing]}
     webhook_secret: {type: string}
 
+Tracker:
+  description: "The repository in which tickets become issues. A project has this or jira."
+  type: object
+  required: [kind, repo]
+  properties:
+    kind: {type: string, enum: [github, gitea]}
+    url: {type: string, description: "Where people reach it. For GitHub it is https://github.com unless set."}
+    repo: {type: string, examples: [shop/web]}
+    token: {type: string}
+    labels: {$ref: Texts, description: "Go on every new issue."}
+    webhook_secret: {type: string}
+
+Topic: {type: string, enum: [critical, queued, filed, fixed, regressed, digest]}
+
 Channel:
   type: object
   oneOf: [{required: [slack]}, {required: [webhook]}, {required: [email]}]
@@ -306,3 +344,6 @@ Channel:
     webhook: {type: string}
     secret: {type: string, description: "Signs the webhook's requests."}
     email: {$ref: Texts}
+    events:
+      description: "What the channel hears of; critical findings unless set."
+      anyOf: [{type: array, minItems: 1, items: {$ref: Topic}}, {$ref: Topic}]

@@ -99,7 +99,7 @@ func stoppedAt(tally models.Tally) Gate {
 		return GateBar
 	case tally.Route == models.RouteSuspect:
 		return GateQueue
-	case because(models.ReasonScore, models.ReasonGrade, models.ReasonGateway, models.ReasonBacked):
+	case because(models.ReasonScore, models.ReasonGrade, models.ReasonGateway, models.ReasonBacked, models.ReasonEnvironment):
 		return GateFile
 	default:
 		return GateBrakes

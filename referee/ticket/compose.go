@@ -25,7 +25,9 @@ func Compose(finding models.Finding, project models.Project, link string) (model
 	if finding.Code != nil {
 		return composeCode(finding, link)
 	}
+	// The command names the site, so that the bundle can be tried on any other.
 	bundle := finding.Check.Bundle
+	bundle.Setup.BaseURL, project = "", project.At(finding.Check.Site())
 	file, err := json.MarshalIndent(bundle, "", "  ")
 	if err != nil {
 		return models.TicketContent{}, fmt.Errorf("encoding the bundle of finding %d: %w", finding.ID, err)
@@ -82,6 +84,12 @@ func problem(finding models.Finding, shown models.Attempt) []models.TicketFact {
 	facts = append(facts, models.TicketFact{Label: "Should hold", Text: finding.Check.Claim()})
 	for _, name := range slices.Sorted(maps.Keys(finding.Check.WithoutExpects(shown.Observed))) {
 		facts = append(facts, models.TicketFact{Label: "Observed", Text: shorten(name+" = "+shown.Observed[name].String(), maxValue)})
+	}
+	if site := finding.Check.Site(); !site.IsDefault() {
+		facts = append(facts, models.TicketFact{Label: "Environment", Text: site.Environment})
+	}
+	if baseline := finding.Baseline; baseline != nil {
+		facts = append(facts, models.TicketFact{Label: "On the baseline", Text: shorten(baseline.Why+" ("+baseline.BaseURL+")", maxValue)})
 	}
 	if claim := finding.Claim; claim != nil {
 		facts = append(facts,

@@ -9,13 +9,16 @@ import (
 )
 
 // active matches what may mean something to Markdown or to a tracker: markup, mentions, references, emoji and links.
-var active = regexp.MustCompile("[\\\\`*_~\\[\\]<>&|#@$^{}]|://|:[[:alnum:]+-]+:|(?i:www\\.)|![0-9]|^[-+=]|^[0-9]+[.)]( |$)")
+var active = regexp.MustCompile("[\\\\`*_~\\[\\]<>&|#@$^{}]|://|:[[:alnum:]+-]+:|(?i:www\\.|gh-[0-9])|\\b[0-9a-f]{7,40}\\b|![0-9]|^[-+=]|^[0-9]+[.)]( |$)")
 
 // Markdown writes a ticket for pasting into a tracker. Text that could come alive there is set as code, because
 // trackers find mentions and links even behind backslashes.
 func Markdown(content models.TicketContent) string {
+	return "# " + inline(content.Summary) + "\n" + markdownBody(content)
+}
+
+func markdownBody(content models.TicketContent) string {
 	var md strings.Builder
-	fmt.Fprintf(&md, "# %s\n", inline(content.Summary))
 	writeFacts(&md, content.Problem)
 	if content.Code != "" {
 		md.WriteString("\n" + fenced("text", content.Code))

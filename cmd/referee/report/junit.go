@@ -44,7 +44,7 @@ func (j *JUnit) Add(r Result) {
 	}
 	test := testCase{Name: Plain(v.Title), Class: Plain(v.Rule), Seconds: float64(milliseconds) / 1000}
 	switch {
-	case Stands(v):
+	case Stands(v) && !r.Excused:
 		test.Failure = &problem{routeName(v.Route), Plain(v.Why), text}
 		j.suite.Failures++
 	case Undecided(v):

@@ -19,6 +19,8 @@ type Result struct {
 	// RuleTitle puts the condition into words. It is empty for a bundle's own condition.
 	RuleTitle string
 	Folder    string
+	// Excused is true of a finding that stands, and is not to fail the build.
+	Excused bool
 }
 
 // Stands reports whether a finding should fail a build: it is not rejected, and passed the bar or is critical.

@@ -43,6 +43,9 @@ func (s screen) verdict(r Result) string {
 	}
 	prose("Score", factors(v.Score))
 	prose("Why", v.Why)
+	if baseline := v.Baseline; baseline != nil {
+		prose("Baseline", fmt.Sprintf("%s: %s (%s)", strings.ReplaceAll(string(baseline.Result), "_", " "), baseline.Why, baseline.BaseURL))
+	}
 	if backing := v.Backing; backing != nil {
 		prose("Backed by", fmt.Sprintf("%s: %s. That was so in %d of %d replays, for a score of %s; its route is %s.",
 			backing.Rule, backing.Seen, backing.K, backing.N, score.Text(backing.Score), backing.Route))

@@ -17,7 +17,7 @@ func (s *Service) SendTest(ctx context.Context, project string, to models.Destin
 	if !slices.ContainsFunc(version.Project.Destinations(), to.Is) {
 		return models.Delivery{}, models.Errorf(models.ErrInvalid, "that channel is not in the settings: save it first")
 	}
-	delivery := newDelivery(project, to, models.PurposeTest, s.Store.Now())
+	delivery := models.Delivery{Project: project, Purpose: models.PurposeTest}.To(to, s.Store.Now())
 	delivery.Tries = 1
 	failure, err := s.deliver(ctx, delivery)
 	if err != nil {
@@ -31,12 +31,13 @@ func (s *Service) SendTest(ctx context.Context, project string, to models.Destin
 // Reach lists where the alerts of a masked project go, each with what is known against it.
 func (s *Service) Reach(ctx context.Context, version models.ProjectVersion) ([]models.Reach, error) {
 	var all []models.Reach
-	for _, to := range distinctDestinations(version.Project) {
+	alerted := version.Project.DestinationsOf(models.TopicCritical)
+	for _, to := range version.Project.DestinationsOf(models.Topics()...) {
 		last, tried, err := s.Store.LastDelivery(ctx, version.Slug, to)
 		if err != nil {
 			return nil, err
 		}
-		reach := models.Reach{Destination: to, Problem: last.Problem}
+		reach := models.Reach{Destination: to, Problem: last.Problem, SkipsCritical: !slices.ContainsFunc(alerted, to.Is)}
 		if tried {
 			reach.Last = &last
 		}

@@ -3,9 +3,7 @@ package alerts
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
-	"fmt"
 	"log/slog"
 	"slices"
 	"time"
@@ -42,35 +40,6 @@ func (s *Service) Start(ctx context.Context) (stop func()) {
 	return tick.Repeat(ctx, s.Log, deliveryInterval, tick.ToItsEnd(s.DeliverDue))
 }
 
-// addDeliveries has a message about an alert sent once to each of its project's destinations.
-func addDeliveries(ctx context.Context, tx *store.Store, alert models.Alert, purpose models.Purpose) error {
-	project, err := tx.Project(ctx, alert.Project)
-	if err != nil {
-		return err
-	}
-	for _, to := range distinctDestinations(project.Project) {
-		delivery := newDelivery(alert.Project, to, purpose, tx.Now())
-		delivery.AlertID, delivery.NextTryAt = &alert.ID, &delivery.CreatedAt
-		if err := tx.AddDelivery(ctx, &delivery); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func distinctDestinations(project models.Project) (distinct []models.Destination) {
-	for _, to := range project.Destinations() {
-		if !slices.ContainsFunc(distinct, to.Is) {
-			distinct = append(distinct, to)
-		}
-	}
-	return distinct
-}
-
-func newDelivery(project string, to models.Destination, purpose models.Purpose, now time.Time) models.Delivery {
-	return models.Delivery{Project: project, MessageID: "msg_" + rand.Text(), Destination: to, Purpose: purpose, Status: models.DeliveryPending, CreatedAt: now}
-}
-
 // DeliverDue sends what is due, side by side so that a slow receiver holds up no other.
 func (s *Service) DeliverDue(ctx context.Context) error {
 	reminding := s.Store.InTx(ctx, func(tx *store.Store) error { return remind(ctx, tx) })
@@ -79,6 +48,9 @@ func (s *Service) DeliverDue(ctx context.Context) error {
 	for _, delivery := range due {
 		sending.Go(func() error {
 			failure, err := s.deliver(ctx, delivery)
+			if errors.Is(err, errOutdated) {
+				return s.Store.DropDelivery(ctx, delivery.ID)
+			}
 			if err != nil {
 				return err
 			}
@@ -113,30 +85,6 @@ func (s *Service) deliver(ctx context.Context, delivery models.Delivery) (*notif
 		return nil, err
 	}
 	return s.Sender.Send(ctx, project.Destinations()[at], message), nil
-}
-
-func (s *Service) messageOf(ctx context.Context, delivery models.Delivery, projectName string) (notify.Message, error) {
-	message := notify.Message{
-		ID: delivery.MessageID, Purpose: delivery.Purpose, At: delivery.CreatedAt, Project: delivery.Project,
-		Subject: "A test from Referee", Lines: []string{"The critical findings of " + projectName + " will be reported here."},
-		Link: s.PublicURL + "/projects/" + delivery.Project + "/alerts",
-	}
-	if delivery.AlertID == nil {
-		return message, nil
-	}
-	alert, err := s.Store.Alert(ctx, delivery.Project, *delivery.AlertID)
-	if err != nil {
-		return notify.Message{}, err
-	}
-	message.Alert, message.Lines, message.Link = alert, alert.Details, s.PublicURL+models.FindingPath(alert.Findings[0])
-	message.Subject = "Critical in " + projectName + ": " + alert.Summary
-	if delivery.Purpose == models.PurposeReminder {
-		message.Subject = "Not yet acknowledged. " + message.Subject
-	}
-	if count := len(alert.Findings); count > 1 {
-		message.Lines = append(message.Lines, fmt.Sprintf("This alert stands for %d findings of the same rule and surface.", count))
-	}
-	return message, nil
 }
 
 // afterTry is a delivery as a try leaves it.

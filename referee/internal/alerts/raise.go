@@ -1,4 +1,4 @@
-// Package alerts tells people of critical findings, by Slack, webhook and mail.
+// Package alerts tells people of critical findings and of other events, by Slack, webhook and mail.
 package alerts
 
 import (
@@ -22,6 +22,9 @@ const (
 // Raise has people told of a finding, if the verdict is critical and they have not been told since it was last fixed.
 func Raise(ctx context.Context, tx *lifecycle.Tx, finding *lifecycle.Locked, check models.Check, verdict models.Verdict) error {
 	if !verdict.Critical || verdict.Route == "" || !verdict.SawBug() {
+		return nil
+	}
+	if !check.Site().IsDefault() {
 		return nil
 	}
 	if state := finding.Standing(); state == models.StateDismissed || state == models.StateMerged {
@@ -72,6 +75,10 @@ func (s *Service) Acknowledge(ctx context.Context, project string, id int64, act
 		return models.Alert{}, err
 	}
 	return s.Store.Alert(ctx, project, id)
+}
+
+func addDeliveries(ctx context.Context, tx *store.Store, alert models.Alert, purpose models.Purpose) error {
+	return tx.AddDeliveries(ctx, models.TopicCritical, models.Delivery{Project: alert.Project, AlertID: &alert.ID, Purpose: purpose})
 }
 
 func remind(ctx context.Context, tx *store.Store) error {

@@ -42,7 +42,7 @@ func PlaywrightTest(finding models.Finding, project models.Project) (models.Tick
 	if finding.Reason == models.ReasonEmpty {
 		return models.TicketFile{}, models.Errorf(models.ErrInvalid, "finding %d has too little in it to be a test", finding.ID)
 	}
-	export := convert.Export{Project: project}
+	export := convert.Export{Project: project.At(finding.Check.Site())}
 	for _, attempt := range finding.Attempts {
 		export.ThirdParties = append(export.ThirdParties, attempt.ThirdParties...)
 	}

@@ -18,6 +18,8 @@ import (
 const (
 	// A create whose answer was lost is sent again only after searchLag, and after this many searches that found nothing.
 	emptySearchesBeforeResend = 3
+	// longestLookBack bounds the search for an issue that has no label to be found by.
+	longestLookBack = 30 * 24 * time.Hour
 	// firstRunTimeout is how long the ticket of a finding that was approved before its first replay waits for it.
 	firstRunTimeout = 5 * time.Minute
 )
@@ -195,7 +197,10 @@ func (t *ticketSync) reconcile(ctx context.Context) error {
 // given up, and a person's clone, which bears the mark of its original.
 func (t *ticketSync) issuesMade(ctx context.Context) (found []tracker.Issue, err error) {
 	if t.filing.Unlabelled {
-		found, err = t.client.Created(ctx, t.filing.JiraProject, t.Store.Now().Sub(t.filing.FirstCreate)+searchLag)
+		// A database that has been restored may not know of a create, but it knows how old the finding is.
+		now := t.Store.Now()
+		within := max(now.Sub(t.filing.FirstCreate), min(now.Sub(t.finding.CreatedAt), longestLookBack))
+		found, err = t.client.Created(ctx, t.filing.JiraProject, within+searchLag)
 	} else {
 		found, err = t.client.Labelled(ctx, t.filing.JiraProject, t.label())
 	}

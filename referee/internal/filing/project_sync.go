@@ -120,7 +120,7 @@ func (s *Service) trackerOf(ctx context.Context, slug string) (tracker.Tracker, 
 	}
 	found := adapters.For(project.Project)
 	if found == nil {
-		return nil, models.Errorf(models.ErrConflict, "project %s has no Jira: a lead can add one in its settings", slug)
+		return nil, models.Errorf(models.ErrConflict, "project %s has no tracker: a lead can add one in its settings", slug)
 	}
 	return found, nil
 }

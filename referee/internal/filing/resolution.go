@@ -103,7 +103,7 @@ func (t *ticketSync) count(ctx context.Context, finding *lifecycle.Locked, now c
 // Hear takes a webhook delivery as a hint to read its issue.
 func (s *Service) Hear(ctx context.Context, slug, signature string, body []byte) error {
 	// One answer for all, so that a stranger does not learn which projects there are.
-	refusal := models.Errorf(models.ErrUnauthorized, "the delivery is not signed with this project's jira.webhook_secret: give Jira's webhook the same secret")
+	refusal := models.Errorf(models.ErrUnauthorized, "the delivery is not signed with the webhook_secret of this project's tracker: give the webhook the same secret")
 	from, err := s.trackerOf(ctx, slug)
 	if models.KindOf(err) != "" {
 		return refusal

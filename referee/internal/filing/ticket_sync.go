@@ -122,7 +122,7 @@ func (t *ticketSync) read(ctx context.Context) (tracker.Issue, error) {
 	}
 	t.filing.Failures++
 	return issue, notYet{t.Store.Now().Add(tick.Backoff(t.filing.Failures, sweepEvery)),
-		t.tracker.Name() + " does not show " + t.finding.Ticket.Key + " to Referee's account: it has been deleted, or is hidden by its security level"}
+		t.tracker.Name() + " does not show " + t.finding.Ticket.Key + " to Referee's account: it has been deleted, moved or hidden"}
 }
 
 // end records how the sync went, and when the next one is due.

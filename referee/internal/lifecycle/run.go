@@ -29,16 +29,22 @@ func (f *Locked) CheckAgain(ctx context.Context, trigger models.Trigger) error {
 
 // RestartRun opens a run in place of one that may be under way, whose attempts are then not saved.
 func (f *Locked) RestartRun(ctx context.Context, trigger models.Trigger) (models.FindingRun, error) {
-	run, open, err := f.tx.OpenRun(ctx, f.ID)
-	if err != nil {
-		return run, err
-	}
-	if open {
-		if err := f.FinishRun(ctx, &run); err != nil {
-			return run, err
-		}
+	if err := f.AbandonRun(ctx); err != nil {
+		return models.FindingRun{}, err
 	}
 	return f.StartRun(ctx, trigger)
+}
+
+// AbandonRun ends the open run, if there is one, with no verdict of its own.
+func (f *Locked) AbandonRun(ctx context.Context) error {
+	run, open, err := f.tx.OpenRun(ctx, f.ID)
+	if err != nil {
+		return err
+	}
+	if !open {
+		return nil
+	}
+	return f.FinishRun(ctx, &run)
 }
 
 // FinishRun is the one place where a run ends.
@@ -68,20 +74,16 @@ func (f *Locked) ExpireEvidence(ctx context.Context, run models.FindingRun) erro
 }
 
 func markExpired(run *models.Run, folder string) {
-	attempts := run.Uncounted()
-	for i := range run.Attempts {
-		attempts = append(attempts, &run.Attempts[i])
-	}
-	for _, attempt := range attempts {
+	for _, attempt := range run.Every() {
 		if strings.HasPrefix(attempt.Evidence.Screenshot, folder+"/") || strings.HasPrefix(attempt.Evidence.Timeline, folder+"/") {
 			attempt.Evidence = models.Evidence{Expired: true}
 		}
 	}
 }
 
-// CheckLiveFindings starts a run of each live finding of a project that has no open one, and returns their number.
-func (tx *Tx) CheckLiveFindings(ctx context.Context, project string, trigger models.Trigger) (int, error) {
-	runs, err := tx.AddRunsOfLiveFindings(ctx, project, trigger)
+// CheckLiveFindings starts a run of each live finding of a site that has no open one, and returns their number.
+func (tx *Tx) CheckLiveFindings(ctx context.Context, project string, site models.Site, trigger models.Trigger) (int, error) {
+	runs, err := tx.At(site).AddRunsOfLiveFindings(ctx, project, trigger)
 	if err != nil {
 		return 0, err
 	}

@@ -21,6 +21,14 @@ func (f *Locked) File(ctx context.Context, automatic bool) error {
 	if err := f.tx.AddTicket(ctx, &f.Finding, automatic); err != nil {
 		return err
 	}
+	// Like the ticket itself, the news waits while an approval can be undone without a trace.
+	wait := models.UndoWindow
+	if automatic {
+		wait = 0
+	}
+	if err := f.announce(ctx, models.TopicFiled, wait); err != nil {
+		return err
+	}
 	return f.RequestDiagnosis(ctx)
 }
 

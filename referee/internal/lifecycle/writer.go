@@ -96,10 +96,12 @@ func (tx *Tx) LockFree(ctx context.Context, ids []int64) ([]*Locked, error) {
 
 // Add stores a new finding.
 func (tx *Tx) Add(ctx context.Context, finding models.Finding, event models.Event) (*Locked, error) {
-	if err := tx.SaveFinding(ctx, &finding, event); err != nil {
+	added := &Locked{Finding: finding, tx: tx}
+	if err := added.Save(ctx, event); err != nil {
 		return nil, err
 	}
-	return tx.keep(finding), nil
+	tx.locked[added.ID] = added
+	return added, nil
 }
 
 func (tx *Tx) keep(finding models.Finding) *Locked {
@@ -109,5 +111,9 @@ func (tx *Tx) keep(finding models.Finding) *Locked {
 
 // Save stores the finding, derives its state, and adds the event to its history unless that is zero.
 func (f *Locked) Save(ctx context.Context, event models.Event) error {
-	return f.tx.SaveFinding(ctx, &f.Finding, event)
+	before := f.State
+	if err := f.tx.SaveFinding(ctx, &f.Finding, event); err != nil {
+		return err
+	}
+	return f.announceMove(ctx, before, event)
 }

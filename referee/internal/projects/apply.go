@@ -18,6 +18,16 @@ type Service struct {
 	Key   Key
 }
 
+// Site returns a masked project with its site at a base URL. An address that is none of its environments' is refused.
+func (s *Service) Site(ctx context.Context, slug, baseURL string) (models.ProjectVersion, models.Site, error) {
+	project, err := s.Store.Project(ctx, slug)
+	if err != nil {
+		return project, models.Site{}, err
+	}
+	site, err := project.Project.FindSite(baseURL)
+	return project, site, err
+}
+
 // Apply creates or replaces a project from a file.
 func (s *Service) Apply(ctx context.Context, slug string, data []byte, actor string) (models.ProjectVersion, error) {
 	if err := models.CheckSlug(slug); err != nil {

@@ -47,10 +47,10 @@ func (l Logins) Tried(ctx context.Context, account, refusal string) error {
 	return l.store.ClearRefusedLogins(ctx, l.project, account)
 }
 
-// Obstacle says which account of a bundle is paused and why, or nothing if none is.
-func (l Logins) Obstacle(ctx context.Context, bundle models.Bundle) (string, error) {
-	for _, account := range bundle.Accounts() {
-		refusal, err := l.Paused(ctx, account)
+// Obstacle says which account of a check is paused on its site and why, or nothing if none is.
+func (l Logins) Obstacle(ctx context.Context, check models.Check) (string, error) {
+	for _, account := range check.Bundle.Accounts() {
+		refusal, err := l.Paused(ctx, check.Site().Account(account))
 		if err != nil {
 			return "", err
 		}
@@ -73,14 +73,15 @@ func (s *Service) ResumeAccount(ctx context.Context, slug, account string) error
 		if err != nil {
 			return err
 		}
-		if _, known := project.Project.Accounts[account]; account != "" && !known {
-			return &models.Error{Kind: models.ErrInvalid, Message: "no account was tried again", Faults: []models.Fault{
-				{Field: "account", Message: fmt.Sprintf("the project has no account called %.64q", account)},
-			}}
-		}
 		paused, err := tx.AccountsRefused(ctx, slug, models.RefusalsToPause)
 		if err != nil {
 			return err
+		}
+		_, known := project.Project.Accounts[account]
+		if account != "" && !known && !slices.ContainsFunc(paused, func(one models.PausedAccount) bool { return one.Account == account }) {
+			return &models.Error{Kind: models.ErrInvalid, Message: "no account was tried again", Faults: []models.Fault{
+				{Field: "account", Message: fmt.Sprintf("the project has no account called %.64q", account)},
+			}}
 		}
 		paused = slices.DeleteFunc(paused, func(one models.PausedAccount) bool { return account != "" && one.Account != account })
 		if len(paused) == 0 {
@@ -97,10 +98,23 @@ func (s *Service) ResumeAccount(ctx context.Context, slug, account string) error
 
 // resumeChangedAccounts ends the pause of each account that a new version of a project changes. Both have their secrets.
 func resumeChangedAccounts(ctx context.Context, tx *store.Store, next models.ProjectVersion, before, after models.Project) error {
+	var names []string
+	// only keeps of a project what each environment has under one account's name.
 	only := func(project models.Project, name string) models.Project {
-		return models.Project{Accounts: map[string]models.Account{name: project.Accounts[name]}}
+		kept := models.Project{Accounts: map[string]models.Account{name: project.Accounts[name]}, Environments: map[string]models.Environment{}}
+		for key, environment := range project.Environments {
+			if account, has := environment.Accounts[name]; has {
+				kept.Environments[key] = models.Environment{Accounts: map[string]models.Account{name: account}}
+			}
+		}
+		return kept
 	}
-	names := slices.Concat(slices.Collect(maps.Keys(before.Accounts)), slices.Collect(maps.Keys(after.Accounts)))
+	for _, project := range []models.Project{before, after} {
+		names = slices.AppendSeq(names, maps.Keys(project.Accounts))
+		for _, environment := range project.Environments {
+			names = slices.AppendSeq(names, maps.Keys(environment.Accounts))
+		}
+	}
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
 		if sameProject(only(before, name), only(after, name)) {

@@ -1,6 +1,7 @@
 package projects
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -29,6 +30,7 @@ func CurrentRule(project models.Project, rule models.Rule) models.Rule {
 		return project.Review.RuleOf(rule.ID)
 	}
 	if current, found := ruleByID(project, rule.ID); found && current.RecordedCondition() == rule.RecordedCondition() {
+		current.Condition = cmp.Or(current.Condition, rule.Condition) // Some rules take it from the bundle.
 		return current
 	}
 	return rule

@@ -2,8 +2,6 @@ package projects
 
 import (
 	"context"
-	"encoding/pem"
-	"slices"
 	"strings"
 
 	"referee/models"
@@ -38,7 +36,7 @@ func hasMasks(project models.Project) (found bool) {
 
 // NeedsSecretsToReplay reports whether a masked project lacks a secret that goes to its site or its proxy.
 func NeedsSecretsToReplay(masked models.Project) bool {
-	masked.Jira, masked.Notify = models.Jira{}, nil
+	masked.Jira, masked.Tracker, masked.Notify = models.Jira{}, models.Tracker{}, nil
 	return hasMasks(masked)
 }
 
@@ -77,51 +75,4 @@ func restoreSecrets(project, stored models.Project) (models.Project, error) {
 		return models.Project{}, &models.Error{Kind: models.ErrInvalid, Message: "the stored secrets cannot be kept", Faults: faults}
 	}
 	return restored, nil
-}
-
-// audience is who can read a secret on its way.
-type audience struct {
-	addresses []string
-	// proxied has a proxy's origin and a site's, for each site that is reached through one.
-	proxied [][2]string
-	// authorities are the private certificates whose holders can pose as an address.
-	authorities []string
-	// anyCertificate lets whoever is on the way pose as one.
-	anyCertificate bool
-}
-
-func sentTo(address string) audience { return audience{addresses: []string{address}} }
-
-// siteAudience is who can read what a replay sends to the site.
-func siteAudience(project models.Project) audience {
-	site := audience{addresses: project.FirstPartyOrigins(), anyCertificate: project.TLS.Insecure}
-	for _, origin := range site.addresses {
-		if project.Proxy.URL != "" && !models.HostsCover(project.Proxy.Bypass, models.Endpoint(origin)) {
-			site.proxied = append(site.proxied, [2]string{models.Origin(project.Proxy.URL), origin})
-		}
-	}
-	for block, rest := pem.Decode([]byte(project.TLS.CA)); block != nil; block, rest = pem.Decode(rest) {
-		site.authorities = append(site.authorities, string(block.Bytes))
-	}
-	return site
-}
-
-// beyond says how the audience is wider than an earlier one, or nothing if it is not.
-func (a audience) beyond(earlier audience) string {
-	switch {
-	case hasNew(a.addresses, earlier.addresses):
-		return "would be sent to a new address"
-	case hasNew(a.proxied, earlier.proxied):
-		return "would be sent through a proxy that has not seen it"
-	case earlier.anyCertificate:
-		return ""
-	case a.anyCertificate, hasNew(a.authorities, earlier.authorities):
-		return "would be sent to a server whose certificate was not trusted before"
-	default:
-		return ""
-	}
-}
-
-func hasNew[T comparable](now, earlier []T) bool {
-	return slices.ContainsFunc(now, func(item T) bool { return !slices.Contains(earlier, item) })
 }

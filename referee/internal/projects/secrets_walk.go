@@ -27,15 +27,23 @@ func replaceSecrets(project models.Project, replace func(secret) string) models.
 	walk := secretWalk{replace: replace, seen: map[string]int{}}
 	walk.to(sentTo(models.Origin(project.Proxy.URL))).proxy(&project.Proxy.URL)
 
-	site := walk.to(siteAudience(project))
-	site.headers(&project.Headers)
-	site.visit(&project.BasicAuth.Password, "basic_auth.password", "password")
-	site.within("health", "health").link(&project.Health.URL)
-	project.Accounts = maps.Clone(project.Accounts)
-	for _, name := range slices.Sorted(maps.Keys(project.Accounts)) {
-		project.Accounts[name] = site.within("accounts."+name, "account "+name).account(project.Accounts[name])
+	// The project's own secrets also go to each environment that has none in their place.
+	sharedWith := func(inherits func(models.Environment) bool) secretWalk {
+		return walk.to(sharedAudience(project, inherits))
+	}
+	sharedWith(func(e models.Environment) bool { return e.Headers == nil }).headers(&project.Headers)
+	sharedWith(func(e models.Environment) bool { return e.BasicAuth == nil }).visit(&project.BasicAuth.Password, "basic_auth.password", "password")
+	sharedWith(func(models.Environment) bool { return true }).within("health", "health").link(&project.Health.URL)
+	sharedWith(func(e models.Environment) bool { return e.Accounts == nil }).accounts(&project.Accounts)
+	project.Environments = maps.Clone(project.Environments)
+	for _, name := range slices.Sorted(maps.Keys(project.Environments)) {
+		environment := project.Environments[name]
+		own := walk.to(environmentAudience(project, environment)).within("environments."+name, "environment "+name)
+		project.Environments[name] = own.environment(environment)
 	}
 
+	walk.to(sentTo(project.Tracker.URL)).visit(&project.Tracker.Token, "tracker.token", "tracker")
+	walk.visit(&project.Tracker.WebhookSecret, "tracker.webhook_secret", "tracker webhook")
 	walk.to(sentTo(strings.TrimRight(project.Jira.URL, "/"))).visit(&project.Jira.Token, "jira.token", "jira")
 	walk.visit(&project.Jira.WebhookSecret, "jira.webhook_secret", "jira webhook")
 	for field, channel := range cloned(&project.Notify, "notify") {
@@ -120,6 +128,23 @@ func (w secretWalk) headers(headers *map[string]string) {
 		value := (*headers)[name]
 		w.visit(&value, "headers."+name, "header "+name)
 		(*headers)[name] = value
+	}
+}
+
+func (w secretWalk) environment(environment models.Environment) models.Environment {
+	w.headers(&environment.Headers)
+	if environment.BasicAuth != nil {
+		environment.BasicAuth = new(*environment.BasicAuth)
+		w.visit(&environment.BasicAuth.Password, "basic_auth.password", "password")
+	}
+	w.accounts(&environment.Accounts)
+	return environment
+}
+
+func (w secretWalk) accounts(accounts *map[string]models.Account) {
+	*accounts = maps.Clone(*accounts)
+	for _, name := range slices.Sorted(maps.Keys(*accounts)) {
+		(*accounts)[name] = w.within("accounts."+name, "account "+name).account((*accounts)[name])
 	}
 }
 

@@ -141,7 +141,7 @@ func (f Confirmer) replayMember(ctx context.Context, project models.Project, mem
 func (f Confirmer) replayToConfirm(ctx context.Context, c judge.Case, sightings []models.Sighting) (models.Verdict, error) {
 	needed, _ := score.AttemptsToFix(sightings)
 	c.Project.Replays.Max = score.FirstAttempts
-	run, err := f.Replay(ctx, c, judge.Options{Pace: func(sofar models.Run) judge.Pace {
+	run, err := f.Replay(ctx, c, judge.Options{SkipBaseline: true, Pace: func(sofar models.Run) judge.Pace {
 		if made := len(sofar.Attempts); made < needed && sofar.Count(models.ResultHeld) == made {
 			return judge.Another
 		}

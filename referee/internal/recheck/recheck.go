@@ -138,6 +138,8 @@ func recheckOf(finding models.Finding, run models.FindingRun, change string, con
 		return said(models.RecheckUnverified, "Could not verify", confirmed.doubt)
 	case wasFixed && verdict.Outcome == models.OutcomeNotReproduced:
 		return said(models.RecheckFixed, "Still fixed", slices.Concat([]string{held}, changed, confirmed.also)...)
+	case score.ShowsFix(finding.Sightings, verdict.Run) && !finding.Check.Site().IsDefault():
+		return said(models.RecheckPassed, "Passes now", held+" at "+finding.Check.Site().BaseURL, "Only the default environment can show a fix")
 	case score.ShowsFix(finding.Sightings, verdict.Run):
 		// Rounded up, so that the chance is never understated.
 		luck := math.Ceil(1000*score.Luck(finding.Sightings, verdict.N)) / 10
@@ -179,6 +181,8 @@ func noteOn(before models.Finding, recheck models.Recheck, trigger models.Trigge
 	case recheck.Result == models.RecheckRegressed:
 		return models.TicketNote{Text: recheck.Detail, Reopen: true}
 	case recheck.Result == models.RecheckFixed && before.FixedAt.IsZero():
+		return models.TicketNote{Text: recheck.Detail}
+	case recheck.Result == models.RecheckPassed && (before.Recheck == nil || before.Recheck.Result != recheck.Result):
 		return models.TicketNote{Text: recheck.Detail}
 	case recheck.Result == models.RecheckFixed, !recheck.TicketDone, told && before.Recheck.Result == recheck.Result:
 		return models.TicketNote{}

@@ -15,8 +15,9 @@ import (
 
 const maxVersion = 200
 
-// Deploy records that a project's site has changed, and has its live findings checked again. The version may be empty.
-func (s *Service) Deploy(ctx context.Context, project, version, actor string) (models.Deployed, error) {
+// Deploy records that one of a project's sites has changed, and has its live findings checked again. The version may be
+// empty, and so may the base URL of the default environment.
+func (s *Service) Deploy(ctx context.Context, project, baseURL, version, actor string) (models.Deployed, error) {
 	version = strings.TrimSpace(version)
 	if utf8.RuneCountInString(version) > maxVersion || strings.ContainsFunc(version, unicode.IsControl) {
 		return models.Deployed{}, invalid("the deploy was not recorded", "version", fmt.Sprintf("must be one line of at most %d characters, such as a tag or a commit", maxVersion))
@@ -27,15 +28,19 @@ func (s *Service) Deploy(ctx context.Context, project, version, actor string) (m
 		if err != nil {
 			return err
 		}
-		if deployed.Deploy, err = tx.AddDeploy(ctx, project, version, actor); err != nil {
+		site, err := settings.Project.FindSite(baseURL)
+		if err != nil {
+			return err
+		}
+		if deployed.Deploy, err = tx.At(site).AddDeploy(ctx, project, version, actor); err != nil {
 			return err
 		}
 		if settings.Project.Scan.OnDeploy {
-			if _, err := tx.AddScan(ctx, project, models.ScanOnDeploy, ""); err != nil {
+			if _, err := tx.At(site).AddScan(ctx, project, models.ScanOnDeploy, ""); err != nil {
 				return err
 			}
 		}
-		deployed.Checking, err = tx.CheckLiveFindings(ctx, project, models.TriggerDeploy)
+		deployed.Checking, err = tx.CheckLiveFindings(ctx, project, site, models.TriggerDeploy)
 		return err
 	})
 	if err != nil {
@@ -44,7 +49,7 @@ func (s *Service) Deploy(ctx context.Context, project, version, actor string) (m
 	return deployed, nil
 }
 
-// CheckOnSchedule checks the live findings of each project whose time has come.
+// CheckOnSchedule checks the live findings of each project whose time has come, in its default environment.
 func (s *Service) CheckOnSchedule(ctx context.Context) error {
 	all, err := s.Store.Projects(ctx)
 	for _, project := range all {
@@ -55,7 +60,7 @@ func (s *Service) CheckOnSchedule(ctx context.Context) error {
 		err = errors.Join(err, s.Findings.InTx(ctx, func(tx *lifecycle.Tx) error {
 			due, err := tx.TakeScheduledCheck(ctx, project.Slug, every)
 			if due {
-				_, err = tx.CheckLiveFindings(ctx, project.Slug, models.TriggerSchedule)
+				_, err = tx.CheckLiveFindings(ctx, project.Slug, models.Site{}, models.TriggerSchedule)
 			}
 			return err
 		}))

@@ -14,7 +14,7 @@ import (
 
 // liveFindingsOfBug returns the live findings of the bug that a run reproduced, newest first.
 func liveFindingsOfBug(ctx context.Context, db *store.Store, project string, subject gate.Subject, run models.Run) ([]models.Finding, error) {
-	live, err := db.LiveLeads(ctx, project, subject.Bug(run)...)
+	live, err := db.At(subject.Check.Site()).LiveLeads(ctx, project, subject.Bug(run)...)
 	return slices.DeleteFunc(live, func(other models.Finding) bool { return !subject.MayShareBug(run, other.Check) }), err
 }
 

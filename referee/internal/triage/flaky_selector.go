@@ -41,6 +41,10 @@ func recallFlakySelector(ctx context.Context, db *store.Store, project string, s
 
 // noteSelectors records which selectors the run found, and returns an event for one that is flaky or gone.
 func (c *comparison) noteSelectors(ctx context.Context) (events []models.Event, err error) {
+	// A preview may be half built, which says nothing about a selector elsewhere.
+	if !c.subject.Check.Site().IsDefault() {
+		return nil, nil
+	}
 	var found []models.Fingerprint
 	for _, tally := range c.subject.Selectors(c.draft.Run) {
 		if tally.Found > 0 {

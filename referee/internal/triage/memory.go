@@ -48,7 +48,7 @@ func recall(ctx context.Context, db *store.Store, project string, subject gate.S
 }
 
 func recallDismissal(ctx context.Context, db *store.Store, project string, subject gate.Subject, draft models.Verdict) (remembered, error) {
-	dismissed, err := db.Dismissals(ctx, project, append(subject.Bug(draft.Run), subject.Way())...)
+	dismissed, err := db.At(subject.Check.Site()).Dismissals(ctx, project, append(subject.Bug(draft.Run), subject.Way())...)
 	if err != nil {
 		return remembered{}, err
 	}

@@ -54,6 +54,8 @@ func refuseMerge(finding, primary models.Finding) error {
 		obstacle = "that one has joined this one: split it off first"
 	case finding.Code != nil || primary.Code != nil:
 		obstacle = "code-review findings are merged only by their pattern and their code"
+	case !onOneSite(finding, primary):
+		obstacle = "they were found at different base URLs, where each is checked again by itself"
 	case finding.Decision != nil:
 		obstacle = "a decision stands on it, and a group has one vote: undo the decision, or merge the other way"
 	case finding.Ticket != nil:

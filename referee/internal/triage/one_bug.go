@@ -13,13 +13,16 @@ import (
 )
 
 // bug is a finding with the others that are the same bug, and yet are not merged: a dismissal, or a rule that was off,
-// has kept them apart. Between them they have one vote, one entry in memory, one live ticket and one row in the lists.
+// has kept them apart. Between them they have one vote and, on each site, one entry in memory, one live ticket and
+// one row in the lists.
 type bug struct {
 	tx      *lifecycle.Tx
 	project models.Project
 	finding *lifecycle.Locked
 	others  []*lifecycle.Locked
 }
+
+func onOneSite(a, b models.Finding) bool { return a.Check.Site().BaseURL == b.Check.Site().BaseURL }
 
 // findBug locks the other findings of a finding's bug. The transaction has the gates.
 func findBug(ctx context.Context, tx *lifecycle.Tx, project models.Project, finding *lifecycle.Locked) (bug, error) {
@@ -65,7 +68,7 @@ func followCheck(ctx context.Context, tx *lifecycle.Tx, project models.Project, 
 func (b bug) followDecision(ctx context.Context, before models.Finding, memories []models.Memory, origin models.DecisionOrigin) error {
 	if !lifecycle.Live(before) && lifecycle.Live(b.finding.Finding) {
 		// What has happened in the tracker cannot be refused.
-		if err := b.refuseSecondTicket(before); err != nil && origin != models.FromTracker {
+		if err := b.refuseSecondTicket(ctx, before); err != nil && origin != models.FromTracker {
 			return err
 		}
 		if err := b.keepOneRow(ctx); err != nil {
@@ -89,18 +92,28 @@ func (b bug) followDecision(ctx context.Context, before models.Finding, memories
 // rows returns the others that are in the lists. A critical finding has its row beside one that is not.
 func (b bug) rows() []*lifecycle.Locked {
 	return slices.DeleteFunc(slices.Clone(b.others), func(other *lifecycle.Locked) bool {
-		return !lifecycle.Live(other.Finding) || other.Critical != b.finding.Critical
+		return !lifecycle.Live(other.Finding) || other.Critical != b.finding.Critical || !onOneSite(other.Finding, b.finding.Finding)
 	})
 }
 
 // refuseSecondTicket is for a finding that enters the lists.
-func (b bug) refuseSecondTicket(before models.Finding) error {
+func (b bug) refuseSecondTicket(ctx context.Context, before models.Finding) error {
+	if b.finding.Ticket == nil {
+		return nil
+	}
 	for _, other := range b.rows() {
-		switch {
-		case b.finding.Ticket == nil:
-		case before.Ticket == nil:
+		if before.Ticket == nil {
 			return models.Errorf(models.ErrConflict, "finding %d is the same bug, and is %s: decide on that one", other.ID, other.State)
-		case other.Ticket != nil:
+		}
+		if other.Ticket == nil {
+			continue
+		}
+		// An edit of a rule can make one bug of two that each have a ticket. An undo brings back what was there.
+		wasBeside, err := b.tx.HadLiveTicket(ctx, other.ID, before.Decision.At)
+		if err != nil {
+			return err
+		}
+		if !wasBeside {
 			return models.Errorf(models.ErrConflict, "finding %d is the same bug, and has a ticket too: dismiss that one first", other.ID)
 		}
 	}
@@ -177,7 +190,7 @@ func (b bug) dismissedAlike() []*lifecycle.Locked {
 		return gate.Subject{Project: b.project, Check: f.Check}.Way()
 	}
 	return slices.DeleteFunc(b.sameSight(), func(other *lifecycle.Locked) bool {
-		if other == b.finding || other.State != models.StateDismissed {
+		if other == b.finding || other.State != models.StateDismissed || !onOneSite(other.Finding, b.finding.Finding) {
 			return true
 		}
 		return other.Decision.Cause == models.BlameSteps && way(other) != way(b.finding)
@@ -260,7 +273,7 @@ func (b bug) releaseIfForgotten(ctx context.Context) error {
 func (b bug) release(ctx context.Context, repeat *lifecycle.Locked) error {
 	const because = "The dismissal that rejected it no longer stands."
 	for _, row := range append([]*lifecycle.Locked{b.finding}, b.others...) {
-		if lifecycle.Live(row.Finding) && gate.MayJoin(repeat.Finding) {
+		if lifecycle.Live(row.Finding) && gate.MayJoin(repeat.Finding) && onOneSite(row.Finding, repeat.Finding) {
 			return join(ctx, repeat, row, because)
 		}
 	}

@@ -74,6 +74,8 @@ func addRepeat(ctx context.Context, tx *lifecycle.Tx, id int64, report Report, b
 		because = "It had been fixed, so it is replayed as a possible regression."
 	case finding.Reason == models.ReasonMemory, finding.Reason == models.ReasonFlakySelector:
 		because = "It is replayed to see whether the page has changed."
+	case finding.Reason == models.ReasonExpired:
+		because = "It had expired with its preview, so it is replayed."
 	case deployed:
 		because = "There has been a deploy since its last replay, so it is replayed."
 	case !recheck.HasKnownBug(finding.Finding) && mayHaveMissedThePage(last, tx.Now()):

@@ -75,9 +75,9 @@ func waitsAsBefore(before, now models.Run) bool {
 // retryLater has a run tried again: when the site is back, when its account is no longer paused, or after a pause that grows.
 func (c *comparison) retryLater(ctx context.Context, run models.FindingRun) error {
 	if c.try.SiteDown != "" {
-		return c.tx.BeginOutage(ctx, c.project.Slug, c.try.SiteDown)
+		return c.tx.At(c.try.Check.Site()).BeginOutage(ctx, c.project.Slug, c.try.SiteDown)
 	}
-	paused, err := projects.LoginsOf(c.tx.Store, c.project).Obstacle(ctx, c.try.Check.Bundle)
+	paused, err := projects.LoginsOf(c.tx.Store, c.project).Obstacle(ctx, c.try.Check)
 	if err != nil {
 		return err
 	}

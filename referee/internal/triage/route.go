@@ -18,11 +18,17 @@ type router struct {
 	db      *store.Store
 	project models.ProjectVersion
 	records map[string][]models.ConditionRecord
+	// backing has the records of the rules that may back a finding.
+	backing map[string]models.Record
 }
 
 func newRouter(ctx context.Context, db *store.Store, project models.ProjectVersion) (router, error) {
 	records, err := db.Records(ctx, project.Slug)
-	return router{db: db, project: project, records: records}, err
+	r := router{db: db, project: project, records: records, backing: map[string]models.Record{}}
+	for _, rule := range project.Project.BackingRules() {
+		r.backing[rule.ID], _ = r.recordsOf(rule)
+	}
+	return r, err
 }
 
 // currentRouter is newRouter for the project as it stands.
@@ -48,12 +54,8 @@ func (r router) recordsOf(rule models.Rule) (present models.Record, earlier []mo
 
 // caseFor is the one place where the inputs of a route are gathered.
 func (r router) caseFor(finding models.Finding, check models.Check, mayFile bool) judge.Case {
-	c := judge.Case{Project: r.project.Project, Check: check, Contradicted: finding.Contradicted}
+	c := judge.Case{Project: r.project.Project, Check: check, BackingRecords: r.backing, Contradicted: finding.Contradicted}
 	c.Record, _ = r.recordsOf(check.Rule)
-	c.BackingRecords = map[string]models.Record{}
-	for _, rule := range models.BuiltInRules() {
-		c.BackingRecords[rule.ID], _ = r.recordsOf(rule.Rule)
-	}
 	if r.staysOff(finding) {
 		c.Suppressed = models.ReasonRuleOff
 	}

@@ -2,7 +2,10 @@ package triage
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"crypto/sha256"
+	"fmt"
 
 	"referee/models"
 	"referee/models/store"
@@ -23,6 +26,8 @@ type Report struct {
 	Actor string
 	// Token is the name of the token that sends it, and empty if a person does.
 	Token string
+	// BaseURL is the site that a bundle is about unless it names one. Empty means the default environment.
+	BaseURL string
 	// IdempotencyKey, if not empty, makes it safe to send the report again.
 	IdempotencyKey string
 }
@@ -39,6 +44,9 @@ func (s *Service) Submit(ctx context.Context, report Report) (models.Finding, er
 	project, err := s.Store.Project(ctx, report.Project)
 	if err != nil {
 		return models.Finding{}, err
+	}
+	if report.IdempotencyKey != "" && report.BaseURL != "" {
+		report.IdempotencyKey += fmt.Sprintf(" at %x", sha256.Sum256([]byte(report.BaseURL)))
 	}
 	check, fault := readReport(report, project.Project)
 
@@ -68,6 +76,8 @@ func (s *Service) Submit(ctx context.Context, report Report) (models.Finding, er
 	if err != nil {
 		return models.Finding{}, err
 	}
+	site := finding.Check.Site()
+	finding.Environment, finding.BaseURL = site.Name(), cmp.Or(site.BaseURL, project.Project.BaseURL)
 	if finding.Reason == models.ReasonEmpty {
 		return finding, fault
 	}
@@ -85,7 +95,11 @@ func (s *Service) Validate(ctx context.Context, report Report) (models.Check, er
 
 // readReport binds the one bundle of a report. Of a bad one it returns what could be read.
 func readReport(report Report, project models.Project) (models.Check, error) {
-	entries, err := bundle.ReadFor(report.Body, project, report.Actor)
+	site, err := project.FindSite(report.BaseURL)
+	if err != nil {
+		return models.Check{}, err
+	}
+	entries, err := bundle.ReadFor(report.Body, project.At(site), report.Actor)
 	switch {
 	case err != nil:
 		return models.Check{}, err

@@ -149,8 +149,9 @@ func (c *comparison) finish(ctx context.Context, run *models.FindingRun) error {
 		}
 	}
 
-	// A re-check that did not see the bug leaves the verdict that shows it.
-	routed := finding.Decision == nil && finding.Ticket == nil && (finding.Recheck == nil || verdict.SawBug())
+	// A re-check that did not see the bug leaves the verdict that shows it, unless the bug has gone from a preview.
+	leavesVerdict := finding.Recheck != nil && !verdict.SawBug() && finding.Recheck.Result != models.RecheckPassed
+	routed := finding.Decision == nil && finding.Ticket == nil && !leavesVerdict
 	if first || routed {
 		finding.Verdict, finding.Check, finding.JudgedAt = verdict, c.try.Check, *run.FinishedAt
 	} else if _, err := c.router.rejudge(ctx, finding); err != nil { // It followed no change of settings while it was merged.
@@ -206,7 +207,7 @@ func (c *comparison) finishMerged(ctx context.Context, run *models.FindingRun) e
 
 // askForFurtherRun replays a finding whose run began before a deploy, or before one of its contradictions.
 func (c *comparison) askForFurtherRun(ctx context.Context, ended models.FindingRun) error {
-	deploy, err := c.tx.LatestDeploy(ctx, c.project.Slug)
+	deploy, err := c.tx.At(c.finding.Check.Site()).LatestDeploy(ctx, c.project.Slug)
 	if err != nil {
 		return err
 	}

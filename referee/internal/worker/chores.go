@@ -14,6 +14,8 @@ import (
 type Chores struct {
 	CheckOnSchedule tick.Task
 	ExpireEvidence  tick.Task
+	ExpirePreviews  tick.Task
+	QueueDigests    tick.Task
 	scheduleScans   tick.Task
 }
 
@@ -40,6 +42,8 @@ func (s *Service) addChores(ctx context.Context, config *river.Config, chores Ch
 		{choreJob{"check-on-schedule"}, time.Minute, chores.CheckOnSchedule},
 		{choreJob{"schedule-scans"}, time.Minute, chores.scheduleScans},
 		{choreJob{"expire-evidence"}, time.Hour, chores.ExpireEvidence},
+		{choreJob{"expire-previews"}, time.Hour, chores.ExpirePreviews},
+		{choreJob{"queue-digests"}, time.Hour, chores.QueueDigests},
 	} {
 		periodic := func() (river.JobArgs, *river.InsertOpts) { return chore.job, nil }
 		config.PeriodicJobs = append(config.PeriodicJobs, river.NewPeriodicJob(river.PeriodicInterval(chore.every), periodic, nil))

@@ -50,7 +50,7 @@ func (s *Service) replayForDiagnosis(ctx context.Context, finding models.Finding
 	if err != nil {
 		return models.Diagnosis{}, err
 	}
-	paused, err := projects.LoginsOf(s.Store, project).Obstacle(ctx, finding.Check.Bundle)
+	paused, err := projects.LoginsOf(s.Store, project).Obstacle(ctx, finding.Check)
 	if err != nil {
 		return models.Diagnosis{}, err
 	}

@@ -91,7 +91,9 @@ func (s *Service) makeAttempts(ctx context.Context, finding models.Finding, run 
 	c = recheck.Prepare(c, finding)
 	try.Attempts, try.SiteDown, err = s.replayIfReachable(ctx, project, c, judge.Options{
 		Pace: s.Triage.Pace(ctx, finding, c, try),
-		Keep: s.Artifacts.KeepIn(try.EvidenceFolder),
+		// The verdict of a decided or filed finding stands, and with it the comparison that it was reached with.
+		SkipBaseline: !finding.JudgedAt.IsZero() && (finding.Decision != nil || finding.Ticket != nil),
+		Keep:         s.Artifacts.KeepIn(try.EvidenceFolder),
 		Progress: func(sofar models.Run) {
 			s.showProgress(ctx, finding.Project, run, sofar)
 			s.Triage.AlertEarly(ctx, finding.ID, c, sofar)

@@ -78,8 +78,12 @@ func (s *Service) makeScan(ctx context.Context, current models.Scan) (models.Sca
 	if err != nil {
 		return current, err
 	}
+	site, err := project.Project.FindSite(current.BaseURL)
+	if err != nil {
+		return current, err
+	}
 	browser := countingBrowser{Browser: s.Browser, logins: projects.LoginsOf(s.Store, project)}
-	report, failure := scan.Run(ctx, browser, project.Project, func(coverage models.ScanCoverage) {
+	report, failure := scan.Run(ctx, browser, project.Project.At(site), func(coverage models.ScanCoverage) {
 		current.Coverage = coverage
 		if err := s.Store.SaveScan(ctx, current); err != nil && ctx.Err() == nil {
 			s.Log.WarnContext(ctx, "the progress of a scan could not be shown", "scan", current.ID, "error", err)
@@ -106,7 +110,8 @@ func (s *Service) submitScanned(ctx context.Context, from models.Scan, found mod
 		return 0, fmt.Errorf("writing a bundle: %w", err)
 	}
 	finding, err := s.Triage.Submit(ctx, triage.Report{
-		Project: from.Project, Body: body, Actor: scan.Source, IdempotencyKey: fmt.Sprintf("scan %d %x", from.ID, sha256.Sum256(body)),
+		Project: from.Project, BaseURL: from.BaseURL, Body: body, Actor: scan.Source,
+		IdempotencyKey: fmt.Sprintf("scan %d %x", from.ID, sha256.Sum256(body)),
 	})
 	return finding.ID, err
 }
@@ -118,7 +123,9 @@ type countingBrowser struct {
 }
 
 func (b countingBrowser) Survey(ctx context.Context, project models.Project, check models.Check) (replay.Recording, error) {
-	paused, err := b.logins.Obstacle(ctx, check.Bundle)
+	site := project.Site()
+	check.Environment, check.Bundle.Setup.BaseURL = site.Environment, site.BaseURL
+	paused, err := b.logins.Obstacle(ctx, check)
 	if err != nil {
 		return replay.Recording{}, err
 	}
@@ -130,7 +137,7 @@ func (b countingBrowser) Survey(ctx context.Context, project models.Project, che
 		return recording, err
 	}
 	for _, login := range recording.Logins {
-		if err := b.logins.Tried(ctx, login.Account, login.Refusal); err != nil {
+		if err := b.logins.Tried(ctx, site.Account(login.Account), login.Refusal); err != nil {
 			return recording, err
 		}
 	}

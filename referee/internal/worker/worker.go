@@ -65,7 +65,8 @@ func (s *Service) Work(ctx context.Context, chores Chores) error {
 		defer tick.Repeat(ctx, s.Log, scanInterval, s.makeScans)()
 	}
 	if s.Probe != nil {
-		defer tick.Repeat(ctx, s.Log, probeInterval, tick.ToItsEnd(s.endOutages))()
+		defer tick.Repeat(ctx, s.Log, probeInterval, s.endOutages(true))()
+		defer tick.Repeat(ctx, s.Log, previewProbeInterval, s.endOutages(false))()
 	}
 	config := river.Config{
 		Workers:         river.NewWorkers(),

@@ -23,8 +23,8 @@ func DoctorCommand() *cobra.Command {
 	var projectFile string
 	command := &cobra.Command{
 		Use:   "doctor",
-		Short: "Check the browser, the database, the evidence store, the sites and Jira",
-		Long: `Check the browser, the database, the evidence store, and each project's site, accounts and Jira, and say how to mend what fails.
+		Short: "Check the browser, the database, the evidence store, the sites and the trackers",
+		Long: `Check the browser, the database, the evidence store, and each project's sites, accounts and tracker, and say how to mend what fails.
 Each account is tried once, in the browser.
 
 Run it as the server's user, with the server's settings. The server may be running or not.
@@ -44,7 +44,7 @@ It exits with 1 if a check fails.`,
 				return cli.Refused(command, projectFile, err)
 			}
 			return d.examine(command.Context(), func(ctx context.Context) error {
-				d.examineSite(ctx, projectFile, project)
+				d.examineSites(ctx, projectFile, project)
 				return nil
 			})
 		},
@@ -103,8 +103,8 @@ func (d *doctor) say(result, subject, text string) {
 	fmt.Fprintf(d.out, "%-8s %-9s %s\n", result, subject, report.Plain(text))
 }
 
-// sumUpJira puts the lines of a connection test into one, which leaves out those that passed but for the first.
-func sumUpJira(slug string, checks []models.JiraCheck) (string, error) {
+// sumUpTracker puts the lines of a connection test into one, which leaves out those that passed but for the first.
+func sumUpTracker(slug, name string, checks []models.JiraCheck) (string, error) {
 	var texts []string
 	for i, check := range checks {
 		if i == 0 || check.Result != models.CheckPassed {
@@ -113,7 +113,7 @@ func sumUpJira(slug string, checks []models.JiraCheck) (string, error) {
 	}
 	text := slug + ": " + strings.Join(texts, "; ")
 	if slices.ContainsFunc(checks, func(check models.JiraCheck) bool { return check.Result == models.CheckFailed }) {
-		return "", fmt.Errorf("%s. Mend it in Jira, or on the Jira tab of the project's settings", strings.TrimSuffix(text, "."))
+		return "", fmt.Errorf("%s. Mend it in %s, or on its tab of the project's settings", strings.TrimSuffix(text, "."), name)
 	}
 	return text, nil
 }

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"referee/cmd/referee/internal/server"
 	"referee/models"
@@ -32,7 +33,7 @@ func (d *doctor) examineData(ctx context.Context) error {
 		return fmt.Sprintf("it answers, and its schema is current (projects: %d)", len(projects)), err
 	})
 	if !reached {
-		d.say("skipped", "store", "it is checked against the database, and so are the projects' sites and Jira")
+		d.say("skipped", "store", "it is checked against the database, and so are the projects' sites and trackers")
 		return db.Close()
 	}
 	var service *referee.Service
@@ -102,18 +103,18 @@ func (d *doctor) openService(db server.Database) (*referee.Service, error) {
 // examineProject takes a nil service where the key or the store could not be opened.
 func (d *doctor) examineProject(ctx context.Context, service *referee.Service, project models.ProjectVersion) {
 	d.examineStoredSite(ctx, service, project)
-	switch {
-	case project.Project.Jira.URL == "":
-		d.say("skipped", "jira", project.Slug+": the project has none")
+	switch name := project.Project.TrackerName(); {
+	case name == "":
+		d.say("skipped", "jira", project.Slug+": the project has none, and no other tracker")
 	case service == nil:
-		d.say("skipped", "jira", project.Slug+": mend the store first")
+		d.say("skipped", strings.ToLower(name), project.Slug+": mend the store first")
 	default:
-		d.check(ctx, "jira", func(ctx context.Context) (string, error) {
+		d.check(ctx, strings.ToLower(name), func(ctx context.Context) (string, error) {
 			checks, err := service.TestJira(ctx, project.Slug)
 			if err != nil {
 				return "", err
 			}
-			return sumUpJira(project.Slug, checks)
+			return sumUpTracker(project.Slug, name, checks)
 		})
 	}
 }
@@ -130,5 +131,5 @@ func (d *doctor) examineStoredSite(ctx context.Context, service *referee.Service
 		d.say("skipped", "site", stored.Slug+": its secrets cannot be read; mend the store first, or apply the project again")
 		return
 	}
-	d.examineSite(ctx, stored.Slug, project)
+	d.examineSites(ctx, stored.Slug, project)
 }

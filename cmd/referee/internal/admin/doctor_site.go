@@ -15,6 +15,16 @@ import (
 	"referee/referee/replay"
 )
 
+// examineSites tries each environment that has an address. A pattern has none until a preview is deployed.
+func (d *doctor) examineSites(ctx context.Context, name string, project models.Project) {
+	d.examineSite(ctx, name, project)
+	for _, key := range slices.Sorted(maps.Keys(project.Environments)) {
+		if environment := project.Environments[key]; !environment.IsPattern() {
+			d.examineSite(ctx, name+", "+key, project.At(models.Site{Environment: key, BaseURL: environment.BaseURL}))
+		}
+	}
+}
+
 // examineSite says whether a project's replays would get to its site, and be signed in there.
 func (d *doctor) examineSite(ctx context.Context, name string, project models.Project) {
 	reached := d.check(ctx, "site", func(ctx context.Context) (string, error) {

@@ -7,8 +7,11 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"referee/cmd/referee/report"
+	"referee/models"
+	"referee/referee/ticket"
 )
 
 // Tally counts the verdicts and the bad input of one command, and gives its exit code.
@@ -16,6 +19,9 @@ type Tally struct {
 	Stdout, Stderr io.Writer
 	Summary        report.Summary
 	JUnit          report.JUnit
+	Markdown       ticket.Report
+	// OnlyNew keeps a finding that was already there on the baseline from failing the command.
+	OnlyNew bool
 	// Failure is the first thing that went wrong on our side.
 	Failure error
 
@@ -32,7 +38,35 @@ func NewTally(command *cobra.Command, json bool) Tally {
 func (t *Tally) Refuse(file string, line int, err error) {
 	PrintFaults(t.Stderr, file, line, err)
 	t.Summary.BadInput++
-	t.JUnit.AddError(Place(file, line), err)
+	t.AddError(Place(file, line), err)
+}
+
+// AddError puts something that got no verdict into the reports.
+func (t *Tally) AddError(name string, err error) {
+	t.JUnit.AddError(name, err)
+	t.Markdown.AddError(name, err)
+}
+
+// Add counts a verdict, and reports whether it is excused from failing the command.
+func (t *Tally) Add(v models.Verdict) (excused bool) {
+	t.Summary.Add(v)
+	if excused = t.OnlyNew && report.Stands(v) && v.Compared() == models.BaselineAlreadyThere; excused {
+		t.Summary.Standing--
+	}
+	return excused
+}
+
+// FailOn is the flag --fail-on.
+type FailOn struct{ OnlyNew bool }
+
+// Declare adds the flag.
+func (f *FailOn) Declare(flags *pflag.FlagSet) {
+	flags.Func("fail-on", "`WHICH` findings make the exit code 1: any, or new, which spares those that are already there on the baseline (default any)", func(which string) error {
+		if f.OnlyNew = which == "new"; !f.OnlyNew && which != "any" {
+			return errors.New("give any or new")
+		}
+		return nil
+	})
 }
 
 // End writes the summary, and returns the command's exit.

@@ -45,6 +45,7 @@ With --wait, the verdicts and the exit code are those of check.`,
 				return err
 			}
 			s.Tally = cli.NewTally(command, s.asJSON)
+			s.OnlyNew = s.failOn.OnlyNew
 			if !reflect.ValueOf(s.added).IsZero() && !slices.ContainsFunc(args[1:], cli.IsPlaywrights) {
 				return models.Errorf(models.ErrInvalid, "--rule, --condition, --observe, --title and --account are for Playwright's files; a bundle has keys for them")
 			}
@@ -54,6 +55,8 @@ With --wait, the verdicts and the exit code are those of check.`,
 	}
 	command.Flags().BoolVar(&s.wait, "wait", false, "wait for the verdicts, and print them")
 	command.Flags().BoolVar(&s.asJSON, "json", false, "print one JSON finding a line, in input order")
+	command.Flags().StringVar(&s.baseURL, "base-url", "", "the `URL` of the environment that the findings are about, such as a preview")
+	s.failOn.Declare(command.Flags())
 	cli.DeclareImport(command.Flags(), &s.added, "the test's own expect")
 	cli.DeclareWithVariables(command, s.server.Declare)
 	return command
@@ -62,10 +65,11 @@ With --wait, the verdicts and the exit code are those of check.`,
 // submission is one run of submit. It reports and exits as check does, but the server is the judge.
 type submission struct {
 	cli.Tally
-	server       Client
-	slug         string
-	wait, asJSON bool
-	added        convert.Import
+	server        Client
+	slug, baseURL string
+	failOn        cli.FailOn
+	wait, asJSON  bool
+	added         convert.Import
 	// accepted are the findings to wait for. All are sent first, so that the server can replay them side by side.
 	accepted []accepted
 }
@@ -151,7 +155,7 @@ func (s *submission) sendRecording(ctx context.Context, stdin io.Reader, path st
 	query := url.Values{
 		"title": {s.added.Title}, "rule": {s.added.Rule}, "condition": {s.added.Condition}, "observe": s.added.Observe, "account": {s.added.Account},
 	}
-	switch err := s.post(ctx, file, "/import/playwright?"+query.Encode(), data); {
+	switch err := s.post(ctx, file, "/import/playwright", query, data); {
 	case models.KindOf(err) == models.ErrInvalid:
 		s.Refuse(file, 0, err)
 	case err != nil:
@@ -165,12 +169,15 @@ func (s *submission) send(ctx context.Context, place string, b models.Bundle) er
 	if err != nil {
 		return fmt.Errorf("writing the bundle as JSON: %w", err)
 	}
-	return s.post(ctx, place, "/findings", body)
+	return s.post(ctx, place, "/findings", url.Values{}, body)
 }
 
-func (s *submission) post(ctx context.Context, place, route string, body []byte) error {
+func (s *submission) post(ctx context.Context, place, route string, query url.Values, body []byte) error {
+	if s.baseURL != "" {
+		query.Set("base_url", s.baseURL)
+	}
 	s.server.subject = place + ": "
-	finding, err := call[models.Finding](ctx, s.server, http.MethodPost, "/projects/"+s.slug+route, body)
+	finding, err := call[models.Finding](ctx, s.server, http.MethodPost, "/projects/"+s.slug+route+"?"+query.Encode(), body)
 	if err != nil {
 		return err
 	}
@@ -197,7 +204,7 @@ func (s *submission) print(sent accepted) error {
 	finding := sent.finding
 	judged := s.wait && finding.Reason != ""
 	if judged {
-		s.Summary.Add(finding.Verdict)
+		s.Add(finding.Verdict)
 	} else {
 		s.Summary.Skip()
 	}

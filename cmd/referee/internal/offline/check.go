@@ -21,7 +21,8 @@ REFEREE_BROWSER names the browser to use.
 
 Exit code, the first that applies:
   2  some input was bad (the other bundles are still judged)
-  1  some finding that was not rejected reproduced often enough, or is critical
+  1  some finding that was not rejected reproduced often enough, or is critical;
+     with --fail-on new, unless it is already there on the baseline
   3  some finding could not be judged
   0  otherwise`,
 		Example: `  referee check finding.yaml --base-url http://localhost:3000

@@ -44,13 +44,15 @@ The exit codes are those of check. A scan that breaks off and has found nothing 
 				cli.PrintFaults(command.ErrOrStderr(), flags.project, 0, err)
 				return cli.ExitError{Code: cli.ExitBadInput}
 			}
-			if err := bounds.apply(command, &project); err != nil {
+			settings, err := bounds.apply(command, project)
+			if err != nil {
 				return err
 			}
 			session, err := startJudging(command, flags, project)
 			if err != nil {
 				return err
 			}
+			session.project.Scan = settings
 			return session.scanAndJudge(command.Context())
 		},
 	}
@@ -76,7 +78,7 @@ func (f *scanFlags) declare(command *cobra.Command) {
 	flags.StringVar(&f.account, "account", "", "sign in with the project's account of this `NAME`")
 }
 
-func (f *scanFlags) apply(command *cobra.Command, project *models.Project) error {
+func (f *scanFlags) apply(command *cobra.Command, project models.Project) (models.ScanSettings, error) {
 	var faults []models.Fault
 	use := func(flag string, valid bool, advice string) bool {
 		given := command.Flags().Changed(flag)
@@ -85,7 +87,7 @@ func (f *scanFlags) apply(command *cobra.Command, project *models.Project) error
 		}
 		return given
 	}
-	settings := &project.Scan
+	settings := project.Scan
 	if use("pages", f.pages >= 1, "give 1 or more") {
 		settings.Pages = f.pages
 	}
@@ -102,13 +104,14 @@ func (f *scanFlags) apply(command *cobra.Command, project *models.Project) error
 		use("exclude", strings.HasPrefix(pattern, "/") || strings.HasPrefix(pattern, "*"), "start the pattern with / or *, as in '/admin*'")
 		settings.Exclude = append(settings.Exclude, pattern)
 	}
-	return cli.BadSettings(faults)
+	return settings, cli.BadSettings(faults)
 }
 
 func (j *judging) scanAndJudge(ctx context.Context) error {
 	pool, err := replay.NewPool(replay.Config{Browser: os.Getenv("REFEREE_BROWSER"), Slots: j.flags.workers})
 	if err != nil {
 		j.Failure = err
+		j.AddError("scan", err)
 		return j.finish(ctx)
 	}
 	defer pool.Close()
@@ -119,7 +122,7 @@ func (j *judging) scanAndJudge(ctx context.Context) error {
 	progress.Stop(found.Coverage)
 	if err != nil {
 		j.Failure = errors.New(report.Plain(err.Error()))
-		j.JUnit.AddError("scan", err)
+		j.AddError("scan", err)
 	}
 	if err == nil && len(found.Findings) == 0 && !j.flags.json {
 		fmt.Fprintln(j.Stdout, "No rule failed.")

@@ -8,8 +8,12 @@ import (
 
 // For returns a project's tracker, or nil if it has none. Only that of a project with its secrets can connect.
 func For(project models.Project) tracker.Tracker {
-	if project.Jira.URL != "" {
+	switch {
+	case project.Jira.URL != "":
 		return jiraTracker{project.Jira}
+	case project.Tracker.Kind != "":
+		return forgeTracker{project.Tracker}
+	default:
+		return nil
 	}
-	return nil
 }

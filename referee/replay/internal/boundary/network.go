@@ -51,10 +51,15 @@ type Network struct {
 	proxy *url.URL
 	// dialling reaches a host itself or through a tunnel. forwarding hands plain requests to the project's proxy.
 	dialling, forwarding *http.Transport
+	// elsewhere is dialling for the other hosts, which get no leeway with their certificates.
+	elsewhere *http.Transport
 
 	mu      sync.Mutex
 	refused []string
 	failure *AccessError
+	// writes are those that a read-only network has refused. It refuses none while loggingIn is set.
+	writes    []Write
+	loggingIn bool
 }
 
 // NewNetwork returns the network of a policy. Close it when it is no longer needed.
@@ -62,10 +67,13 @@ func NewNetwork(policy Policy) *Network {
 	n := &Network{policy: policy}
 	// The address was checked when the project was read.
 	n.proxy, _ = url.Parse(policy.Project.Proxy.URL)
-	n.dialling = &http.Transport{
-		DialContext: n.dial, TLSClientConfig: siteTLS(policy.Project.TLS), TLSHandshakeTimeout: dialPatience,
-		ForceAttemptHTTP2: true, DisableCompression: true, IdleConnTimeout: idleLife, MaxIdleConnsPerHost: 6,
+	trusting := func(settings models.TLS) *http.Transport {
+		return &http.Transport{
+			DialContext: n.dial, TLSClientConfig: siteTLS(settings), TLSHandshakeTimeout: dialPatience,
+			ForceAttemptHTTP2: true, DisableCompression: true, IdleConnTimeout: idleLife, MaxIdleConnsPerHost: 6,
+		}
 	}
+	n.dialling, n.elsewhere = trusting(policy.Project.TLS), trusting(models.TLS{})
 	n.forwarding = &http.Transport{
 		Proxy: func(*http.Request) (*url.URL, error) {
 			return &url.URL{Scheme: "http", Host: n.proxy.Host, User: n.proxy.User}, nil
@@ -76,7 +84,6 @@ func NewNetwork(policy Policy) *Network {
 	return n
 }
 
-// siteTLS applies to first-party origins alone: the browser itself verifies all others, inside a tunnel.
 func siteTLS(settings models.TLS) *tls.Config {
 	config := &tls.Config{InsecureSkipVerify: settings.Insecure}
 	if settings.CA != "" {
@@ -90,6 +97,7 @@ func siteTLS(settings models.TLS) *tls.Config {
 // Close ends the connections that are kept for later requests.
 func (n *Network) Close() {
 	n.dialling.CloseIdleConnections()
+	n.elsewhere.CloseIdleConnections()
 	n.forwarding.CloseIdleConnections()
 }
 
@@ -109,6 +117,13 @@ func (n *Network) Failure() *AccessError {
 
 // RoundTrip sends one request, with the credentials if it is for a first-party origin.
 func (n *Network) RoundTrip(request *http.Request) (*http.Response, error) {
+	if n.policy.ReadOnly {
+		return n.sendIfReading(request)
+	}
+	return n.send(request)
+}
+
+func (n *Network) send(request *http.Request) (*http.Response, error) {
 	address := request.URL.String()
 	endpoint := models.Endpoint(address)
 	if n.policy.forbids(endpoint) {
@@ -122,8 +137,12 @@ func (n *Network) RoundTrip(request *http.Request) (*http.Response, error) {
 	if request.URL.Scheme == "http" && request.Header.Get("Upgrade") == "" && n.policy.usesProxy(endpoint) && n.policy.lists(endpoint) {
 		return n.forward(request, endpoint)
 	}
-	answer, err := n.dialling.RoundTrip(request)
-	if untrusted, is := errors.AsType[*tls.CertificateVerificationError](err); is {
+	transport := n.dialling
+	if !n.policy.Project.IsFirstParty(address) {
+		transport = n.elsewhere
+	}
+	answer, err := transport.RoundTrip(request)
+	if untrusted, is := errors.AsType[*tls.CertificateVerificationError](err); is && n.policy.Project.IsFirstParty(address) {
 		return nil, n.fail(Untrusted(address, strings.TrimPrefix(untrusted.Err.Error(), "x509: ")))
 	}
 	return answer, err

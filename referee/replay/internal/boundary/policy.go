@@ -18,6 +18,8 @@ type Policy struct {
 	// IsThirdParty classes a URL. With CutOff, those are refused.
 	IsThirdParty func(address string) bool
 	CutOff       bool
+	// ReadOnly refuses whatever could write, to any host.
+	ReadOnly bool
 }
 
 // Bypass is the browser's list of what it reaches by itself. It has no schemes, so a site's WebSockets go with it.
@@ -36,7 +38,7 @@ func (p Policy) Bypass() string {
 func (p Policy) relays() bool {
 	credentials := http.Header{}
 	p.addCredentials(credentials)
-	return len(credentials) > 0 || p.Project.TLS != models.TLS{} || p.Project.Proxy.URL != ""
+	return p.ReadOnly || len(credentials) > 0 || p.Project.TLS != models.TLS{} || p.Project.Proxy.URL != ""
 }
 
 // addCredentials sets the account's headers over the project's. A page's bearer token stands over basic authentication.

@@ -1,6 +1,7 @@
 package boundary
 
 import (
+	"bufio"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -13,6 +14,8 @@ import (
 	"net/url"
 	"strings"
 	"time"
+
+	"referee/models"
 )
 
 // Proxy carries one browser context's traffic to its network. Where the policy has it relay the site's own, it ends
@@ -29,11 +32,14 @@ type Proxy struct {
 	end     context.CancelFunc
 }
 
-// siteConnection is a tunnel of the browser to a first-party origin.
+// siteConnection is a tunnel of the browser in which we answer ourselves.
 type siteConnection struct {
 	net.Conn
+	ahead  *bufio.Reader
 	origin *url.URL
 }
+
+func (c siteConnection) Read(into []byte) (int, error) { return c.ahead.Read(into) }
 
 type originKey struct{}
 
@@ -96,8 +102,9 @@ func rewrite(request *httputil.ProxyRequest) {
 }
 
 func (p *Proxy) tunnel(w http.ResponseWriter, endpoint string) {
-	if origin := p.policy.originAt(endpoint); origin != "" {
-		p.relay(w, origin)
+	// Inside a tunnel, a write could not be told from a read.
+	if p.policy.ReadOnly || p.policy.originAt(endpoint) != "" {
+		p.relay(w, endpoint)
 		return
 	}
 	upstream, err := p.dial(p.life, "tcp", endpoint)
@@ -120,17 +127,22 @@ func (p *Proxy) tunnel(w http.ResponseWriter, endpoint string) {
 }
 
 // relay has our own server answer inside a tunnel.
-func (p *Proxy) relay(w http.ResponseWriter, origin string) {
-	browser, err := establish(w)
+func (p *Proxy) relay(w http.ResponseWriter, endpoint string) {
+	tunnel, err := establish(w)
 	if err != nil {
 		return
 	}
-	// An origin is a valid URL.
-	address, _ := url.Parse(origin)
-	browser = siteConnection{browser, address}
-	if address.Scheme == "https" {
-		browser = tls.Server(browser, p.tls)
+	stop := context.AfterFunc(p.life, func() { tunnel.Close() })
+	defer stop()
+	site := siteConnection{Conn: tunnel, ahead: bufio.NewReader(tunnel), origin: &url.URL{Scheme: "http", Host: endpoint}}
+	var browser net.Conn = site
+	// A tunnel that does not begin with TLS is that of a plain WebSocket.
+	const tlsHandshake = 0x16
+	if first, _ := site.ahead.Peek(1); len(first) == 1 && first[0] == tlsHandshake {
+		site.origin.Scheme, browser = "https", tls.Server(site, p.tls)
 	}
+	// As an origin it has no default port, like the addresses that the page uses.
+	_, site.origin.Host, _ = strings.Cut(models.Origin(site.origin.String()), "://")
 	select {
 	case p.relayed.connections <- browser:
 	case <-p.life.Done():
