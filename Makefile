@@ -28,8 +28,9 @@ test-alarms: deps node-deps ## Count the built-in rules' false alarms on working
 test-s3: deps ## Test the evidence bucket on SeaweedFS (installed with micromamba, or WEED=PATH)
 	WEED="$(or $(WEED),$$(scripts/weed.sh))" go test -tags s3 -run SeaweedFS ./referee/evidence
 
-test-gitea: deps build ## Judge findings on a real Gitea over HTTPS, through its login (installed with micromamba, or GITEA=PATH)
-	GITEA="$(or $(GITEA),$$(scripts/gitea.sh))" go test -timeout 10m -tags gitea -count 1 ./scripts/gitea
+test-gitea: deps build ## Use a real Gitea as a site and as a tracker (installed with micromamba, or GITEA=PATH; needs npm)
+	GITEA="$(or $(GITEA),$$(scripts/gitea.sh))" GITHUB_OPENAPI="$$(scripts/github-openapi.sh)" \
+		go test -timeout 10m -tags gitea -count 1 -run 'Gitea|EveryTracker' ./scripts/gitea ./referee
 
 chaos: deps build ## Judge 200 findings while workers, browsers, the server, PostgreSQL and the site are killed
 	go test -timeout 25m -tags chaos -count 1 -v ./scripts/chaos

@@ -508,14 +508,17 @@ func scanStatus(scan models.Scan) (Tone, string) {
 }
 
 func scanOrigin(scan models.Scan) string {
+	origin := "Requested by " + scan.Actor
 	switch scan.Trigger {
 	case models.ScanOnSchedule:
-		return "Scheduled"
+		origin = "Scheduled"
 	case models.ScanOnDeploy:
-		return "Set off by a deploy"
-	default:
-		return "Requested by " + scan.Actor
+		origin = "Set off by a deploy"
 	}
+	if scan.BaseURL != "" {
+		origin += ", of " + scan.BaseURL
+	}
+	return origin
 }
 
 var _ = templruntime.GeneratedTemplate

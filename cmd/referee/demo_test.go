@@ -128,15 +128,28 @@ func TestTheDemoFromItsLinkToTheFix(t *testing.T) {
 			t.Errorf("%s: %s is no screenshot: %v", f.Title, screenshot, err)
 		}
 	}
-	if diff := cmp.Diff(map[models.State]int{models.StateSuspect: 5, models.StateQueued: 11, models.StateFiled: 3}, shown); diff != "" {
+	if diff := cmp.Diff(map[models.State]int{models.StateSuspect: 5, models.StateQueued: 13, models.StateFiled: 3}, shown); diff != "" {
+		t.Error(diff)
+	}
+
+	var inPreview []string
+	for _, f := range findings {
+		if f.Environment != models.DefaultEnvironment {
+			inPreview = append(inPreview, fmt.Sprint(f.Environment, " ", f.State, " ", f.Rule, " ", f.Compared()))
+		}
+	}
+	slices.Sort(inPreview)
+	if diff := cmp.Diff([]string{"preview queued no-js-error already_there", "preview queued same-as-baseline new"}, inPreview); diff != "" {
 		t.Error(diff)
 	}
 
 	d.stop()
 	d = startDemo(t, data)
 	summary := func(f models.Finding) string { return fmt.Sprint(f.ID, f.State, f.JudgedAt, f.Sources, f.Decision) }
-	if again := d.findings(); !slices.EqualFunc(findings, again, func(a, b models.Finding) bool { return summary(a) == summary(b) }) {
-		t.Errorf("a second start changed the findings: there were %d, and are %d", len(findings), len(again))
+	// The preview is at another port now, and so has findings of its own.
+	known := slices.DeleteFunc(d.findings(), func(f models.Finding) bool { return f.ID > findings[0].ID && f.Environment == "preview" })
+	if !slices.EqualFunc(findings, known, func(a, b models.Finding) bool { return summary(a) == summary(b) }) {
+		t.Errorf("a second start changed the findings: there were %d, and are %d", len(findings), len(known))
 	}
 	if project := d.get("/api/v1/projects/" + server.DemoProject); !bytes.Contains(project, []byte(d.shopURL)) {
 		t.Errorf("the project did not follow the shop to %s: %s", d.shopURL, project)

@@ -15,7 +15,7 @@ const (
 //go:embed project.yaml
 var projectFile string
 
-//go:embed findings/*.yaml history/*.yaml
+//go:embed findings/*.yaml history/*.yaml preview/*.yaml
 var bundles embed.FS
 
 // ProjectFile is the text of project.yaml.
@@ -33,6 +33,9 @@ func Findings() ([]File, error) { return read("findings") }
 
 // History are the findings that the demo approves as sample data, to give a rule a record.
 func History() ([]File, error) { return read("history") }
+
+// Preview are findings about the shop's preview: a new bug, and one that the shop has too.
+func Preview() ([]File, error) { return read("preview") }
 
 func read(folder string) ([]File, error) {
 	entries, err := bundles.ReadDir(folder)

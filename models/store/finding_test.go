@@ -95,6 +95,7 @@ func TestRowShowsTheVerdictDecisionAndTicket(t *testing.T) {
 	want := models.FindingRow{
 		ID: 1, State: models.StateFiled, Title: "a\uFFFDb", Rule: "no-js-error", Route: models.RouteQueue, K: 2, N: 3, Marks: "hr", Score: 0.42,
 		Seen: strings.Repeat("é", 500), Path: "/cart", Screenshot: "1/2.jpg", Choice: models.ChoiceApprove, CreatedAt: finding.CreatedAt,
+		Environment: models.DefaultEnvironment,
 	}
 	if !slices.Equal(page.Items, []models.FindingRow{want}) {
 		t.Errorf("got %+v, want %+v", page.Items, want)

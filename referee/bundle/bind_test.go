@@ -103,6 +103,9 @@ func TestBuiltInRulesTellSoundPagesFromBrokenOnes(t *testing.T) {
 		broken.Signals = append(broken.Signals, models.Signal{Kind: kind, Text: "trouble"})
 	}
 	for _, rule := range Rules(models.Project{}) {
+		if rule.TakesAnyCondition() {
+			continue
+		}
 		if rule.BuiltIn().Reloads {
 			rule.Observe[models.ValueAfterReload] = rule.Observe[models.ValueBeforeReload]
 		}

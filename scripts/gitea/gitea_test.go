@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"referee/internal/giteatest"
 	"referee/models"
 )
 
@@ -23,7 +24,7 @@ const (
 )
 
 func TestCheckingOnGitea(t *testing.T) {
-	files, gitea := readExample(t), startSite(t)
+	files, gitea := readExample(t), giteatest.New(t)
 	here := newWorkplace(t, gitea, files.project)
 	if lines := strings.Count(files.project, "\n"); lines >= 20 {
 		t.Errorf("the project file has %d lines", lines)
@@ -42,9 +43,9 @@ func TestCheckingOnGitea(t *testing.T) {
 		}
 	})
 	t.Run("a fresh name passes three times", func(t *testing.T) {
-		before := gitea.repositories(t)
+		before := gitea.Repositories(t)
 		got := here.check(t, noBug, files.freshName)
-		if made := gitea.repositories(t) - before; got.Outcome != models.OutcomeNotReproduced || got.N != 3 || made != 3 {
+		if made := gitea.Repositories(t) - before; got.Outcome != models.OutcomeNotReproduced || got.N != 3 || made != 3 {
 			t.Errorf("made %d repositories, and got %+v", made, got)
 		}
 	})
@@ -58,7 +59,7 @@ func TestCheckingOnGitea(t *testing.T) {
 		wantNoVerdict(t, here.withPassword("wrong").check(t, undecided, files.freshName), models.CauseLogin, models.CausePaused)
 	})
 	t.Run("a stopped site gives no verdict", func(t *testing.T) {
-		gitea.stop()
+		gitea.Stop()
 		wantNoVerdict(t, here.check(t, undecided, files.freshName), models.CauseSiteDown)
 	})
 }
@@ -71,7 +72,7 @@ func wantNoVerdict(t *testing.T, got models.Verdict, causes ...models.Cause) {
 }
 
 func TestAServerWaitsUntilGiteaIsReachedAgain(t *testing.T) {
-	files, gitea := readExample(t), startSite(t)
+	files, gitea := readExample(t), giteatest.New(t)
 	server := newWorkplace(t, gitea, files.project).serve(t)
 	isJudged := func(f models.Finding) bool { return f.State != models.StatePending && !f.Replaying }
 	bug := server.submit(t, files.search)
@@ -89,7 +90,7 @@ func TestAServerWaitsUntilGiteaIsReachedAgain(t *testing.T) {
 		state  models.State
 	}{
 		{
-			name: "a stopped site", begin: gitea.stop, mend: func() { gitea.start(t) },
+			name: "a stopped site", begin: gitea.Stop, mend: func() { gitea.Start(t) },
 			causes: []models.Cause{models.CauseSiteDown}, shown: `"down":true`, report: files.freshName, state: models.StateRejected,
 		},
 		{
@@ -101,7 +102,7 @@ func TestAServerWaitsUntilGiteaIsReachedAgain(t *testing.T) {
 		trouble.begin()
 		deployed := time.Now()
 		server.call(t, http.MethodPost, "/projects/gitea/deploys", "{}")
-		await(t, "the bug's attempts", func() (bool, string) {
+		giteatest.Await(t, "the bug's attempts", func() (bool, string) {
 			outage := string(server.call(t, http.MethodGet, "/projects/gitea/outage", ""))
 			return strings.Contains(outage, trouble.shown), outage
 		})

@@ -4,6 +4,8 @@ package gitea
 
 import (
 	"bytes"
+	"crypto/hmac"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -15,30 +17,15 @@ import (
 	"testing"
 	"time"
 
+	"referee/internal/giteatest"
 	"referee/models"
 	"referee/scripts/internal/running"
 )
-
-const patience = 2 * time.Minute
 
 func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
-	}
-}
-
-// await asks until the answer is yes. The text says how things stand.
-func await(t *testing.T, what string, ask func() (bool, string)) {
-	t.Helper()
-	for began := time.Now(); ; time.Sleep(100 * time.Millisecond) {
-		done, state := ask()
-		if done {
-			return
-		}
-		if time.Since(began) > patience {
-			t.Fatalf("waited in vain for %s: %s", what, state)
-		}
 	}
 }
 
@@ -63,9 +50,10 @@ type workplace struct {
 	password string
 	// url and token are those of the server, once it runs.
 	url, token string
+	process    *exec.Cmd
 }
 
-func newWorkplace(t *testing.T, gitea *site, project string) workplace {
+func newWorkplace(t *testing.T, gitea *giteatest.Site, project string) workplace {
 	t.Helper()
 	program, err := filepath.Abs("../../bin/referee")
 	must(t, err)
@@ -75,10 +63,10 @@ func newWorkplace(t *testing.T, gitea *site, project string) workplace {
 	t.Cleanup(func() { must(t, os.RemoveAll(folder)) })
 	must(t, os.Chmod(folder, 0o755))
 	// The usual port may be taken.
-	project = strings.Replace(project, "https://localhost:3000", gitea.url, 1)
+	project = strings.Replace(project, "https://localhost:3000", gitea.URL, 1)
 	must(t, os.WriteFile(filepath.Join(folder, "project.yaml"), []byte(project), 0o600))
-	must(t, os.WriteFile(filepath.Join(folder, "gitea.pem"), gitea.certificate, 0o600))
-	return workplace{folder: folder, program: program, password: password}
+	must(t, os.WriteFile(filepath.Join(folder, "gitea.pem"), gitea.Certificate, 0o600))
+	return workplace{folder: folder, program: program, password: giteatest.Password}
 }
 
 func (w workplace) withPassword(password string) workplace {
@@ -87,7 +75,7 @@ func (w workplace) withPassword(password string) workplace {
 }
 
 func (w workplace) command(args ...string) *exec.Cmd {
-	command := exec.Command(w.program, args...) //nolint:noctx // A server must stop its PostgreSQL, so it is never killed.
+	command := exec.Command(w.program, args...) //nolint:noctx // A server must stop its PostgreSQL, so it is not killed with the test.
 	command.Dir = w.folder
 	command.Env = append(os.Environ(), "GITEA_PASSWORD="+w.password, "REFEREE_URL="+w.url, "REFEREE_TOKEN="+w.token)
 	return command
@@ -117,15 +105,34 @@ func (w workplace) check(t *testing.T, code int, bundle string) (verdict models.
 // serve starts a server that has the project gitea.
 func (w workplace) serve(t *testing.T) workplace {
 	t.Helper()
-	server := w.command("serve", "--listen", "127.0.0.1:0", "--data", "data", "--workers", "2", "--log-level", "warn")
-	server.Stderr = t.Output()
-	var err error
-	w.url, err = running.Start(server)
-	must(t, err)
-	t.Cleanup(func() { running.Stop(server) })
+	w = w.restart(t)
 	w.token = strings.TrimSpace(w.run(t, 0, "", "token", "create", "--role", "lead", "--name", "lead", "--data", "data"))
 	w.apply(t)
 	return w
+}
+
+// restart starts a server on the data that is there.
+func (w workplace) restart(t *testing.T) workplace {
+	t.Helper()
+	w.process = w.command("serve", "--listen", "127.0.0.1:0", "--data", "data", "--workers", "2", "--log-level", "warn")
+	// A killed server's browser may keep the pipe open.
+	w.process.Stderr, w.process.WaitDelay = t.Output(), time.Second
+	var err error
+	w.url, err = running.Start(w.process)
+	must(t, err)
+	t.Cleanup(func() { running.Stop(w.process) })
+	return w
+}
+
+// hook sends a delivery as Gitea's webhook would.
+func (w workplace) hook(t *testing.T, secret, body string) {
+	t.Helper()
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, w.url+"/hooks/tracker/gitea", strings.NewReader(body))
+	must(t, err)
+	mac := hmac.New(sha256.New, []byte(secret))
+	mac.Write([]byte(body))
+	request.Header.Set("X-Hub-Signature-256", fmt.Sprintf("sha256=%x", mac.Sum(nil)))
+	giteatest.AnswerTo(t, http.DefaultClient, request)
 }
 
 func (w workplace) apply(t *testing.T) {
@@ -138,7 +145,7 @@ func (w workplace) call(t *testing.T, method, path, body string) []byte {
 	request, err := http.NewRequestWithContext(t.Context(), method, w.url+"/api/v1"+path, strings.NewReader(body))
 	must(t, err)
 	request.Header.Set("Authorization", "Bearer "+w.token)
-	return answerTo(t, http.DefaultClient, request)
+	return giteatest.AnswerTo(t, http.DefaultClient, request)
 }
 
 func (w workplace) submit(t *testing.T, bundle string) int64 {
@@ -151,7 +158,7 @@ func (w workplace) submit(t *testing.T, bundle string) int64 {
 // until returns a finding once it is as wanted.
 func (w workplace) until(t *testing.T, id int64, what string, wanted func(models.Finding) bool) (finding models.Finding) {
 	t.Helper()
-	await(t, what, func() (bool, string) {
+	giteatest.Await(t, what, func() (bool, string) {
 		answer := w.call(t, http.MethodGet, fmt.Sprint("/findings/", id), "")
 		finding = models.Finding{}
 		must(t, json.Unmarshal(answer, &finding))

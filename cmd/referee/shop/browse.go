@@ -76,7 +76,7 @@ func (s *Shop) showSearch(w http.ResponseWriter, r *http.Request) {
 	l := listingAskedFor(r)
 	l.Query = strings.TrimSpace(r.FormValue("q"))
 	l.Cards = cardsOf(productsWhere(func(p product) bool {
-		return strings.Contains(strings.ToLower(p.Name), strings.ToLower(l.Query)) && l.admits(p)
+		return s.searchFinds(strings.ToLower(p.Name), strings.ToLower(l.Query)) && l.admits(p)
 	}), l.Order)
 	s.render(w, r, http.StatusOK, "listing", "Search", l)
 }

@@ -66,3 +66,11 @@ func (s *Shop) checkoutFails() bool { return s.buggy() }
 
 // deliverySlotsFail counts in place of rolling dice: of any three requests in a row, exactly one fails.
 func (s *Shop) deliverySlotsFail() bool { return s.buggy() && s.slotRequests.Add(1)%3 == 1 }
+
+// searchFinds has the preview's own bug: there the search looks only at the start of a name.
+func (s *Shop) searchFinds(name, query string) bool {
+	if s.preview && s.buggy() {
+		return strings.HasPrefix(name, query)
+	}
+	return strings.Contains(name, query)
+}

@@ -34,6 +34,8 @@ const (
 type Config struct {
 	// Site serves the shop, and Widget its third-party review widget. The shop closes both.
 	Site, Widget net.Listener
+	// Preview makes it a pull request's preview, which has one more bug.
+	Preview bool
 	// OnDeploy is called once a release is live.
 	OnDeploy func(context.Context, Release) error
 }
@@ -44,13 +46,14 @@ type Shop struct {
 	servers      []*http.Server
 	pages        pages
 	onDeploy     func(context.Context, Release) error
+	preview      bool
 	fixed        atomic.Bool
 	slotRequests atomic.Int64
 }
 
 // Start serves the buggy release until Close.
 func Start(config Config) (*Shop, error) {
-	s := &Shop{site: config.Site, widget: config.Widget, onDeploy: config.OnDeploy}
+	s := &Shop{site: config.Site, widget: config.Widget, onDeploy: config.OnDeploy, preview: config.Preview}
 	var pagesErr, siteErr, widgetErr error
 	s.pages, pagesErr = parsePages()
 	if s.site == nil {

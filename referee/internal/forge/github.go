@@ -2,6 +2,9 @@ package forge
 
 import (
 	"context"
+	"fmt"
+	"net/http"
+	"net/url"
 	"strings"
 	"time"
 
@@ -76,13 +79,18 @@ func (r gitHubRepository) Reopen(ctx context.Context, number int) error {
 	return plain(r.settings, err)
 }
 
+// AddLabel sends the object that GitHub describes. The library's own call sends a bare list.
 func (r gitHubRepository) AddLabel(ctx context.Context, number int, name string) error {
-	_, _, err := r.api.Issues.AddLabelsToIssue(ctx, r.owner, r.name, number, []string{name})
+	request, err := r.api.NewRequest(ctx, http.MethodPost, fmt.Sprintf("repos/%s/issues/%d/labels", r.settings.Repo, number), github.UpdateIssueRequest{Labels: []string{name}})
+	if err != nil {
+		return err
+	}
+	_, err = r.api.Do(request, nil)
 	return plain(r.settings, err)
 }
 
 func (r gitHubRepository) RemoveLabel(ctx context.Context, number int, name string) error {
-	_, err := r.api.Issues.RemoveLabelForIssue(ctx, r.owner, r.name, number, name)
+	_, err := r.api.Issues.RemoveLabelForIssue(ctx, r.owner, r.name, number, url.PathEscape(name))
 	return plain(r.settings, err)
 }
 

@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"strconv"
 	"time"
+
+	"referee/internal/openapitest"
 )
 
 // Operation is a kind of request.
@@ -129,7 +131,7 @@ func (s *Server) serve(operation Operation, path string, answer endpoint) http.H
 			return
 		}
 		made := s.answer(fresh(), answer)
-		s.spec.check(s.t, path, fresh(), made)
+		openapitest.Check(s.t, s.spec, path, fresh(), made)
 		hook(true)
 
 		switch fault {

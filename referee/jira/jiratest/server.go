@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/getkin/kin-openapi/openapi3"
+
 	"referee/models"
 )
 
@@ -62,7 +64,7 @@ type Server struct {
 	t       testing.TB
 	dialect Dialect
 	prefix  string
-	spec    *spec
+	spec    *openapi3.T
 
 	mu       sync.Mutex
 	site     Site

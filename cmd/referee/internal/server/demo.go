@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"maps"
 	"net"
 	"strconv"
 
@@ -21,6 +22,7 @@ import (
 const (
 	DemoProject = "garden-shop"
 	demoActor   = "demo"
+	previewName = "preview"
 )
 
 // DemoCommand is `referee demo`.
@@ -31,8 +33,8 @@ func DemoCommand() *cobra.Command {
 		Short: "Run the server with a shop that has real bugs, and judge findings about it",
 		Long: `Run the server beside a small shop that has real bugs, and judge findings about it, until interrupted.
 
-It prints a one-time link that signs you in. The shop and its review widget take the two ports after the server's,
-on loopback, or free ones if those are taken. A second start on the same data folder goes on where the first ended.`,
+It prints a one-time link that signs you in. The shop, its review widget and a preview of the shop take the three
+ports after the server's, on loopback, or free ones if those are taken. A second start on the same data folder goes on where the first ended.`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			return runDemo(command.Context(), settings, command.OutOrStdout(), command.ErrOrStderr())
@@ -55,8 +57,8 @@ on loopback, or free ones if those are taken. A second start on the same data fo
 // demo is the server, the shop, and the terminal that shows what happens between them.
 type demo struct {
 	*server
-	shop   *shop.Shop
-	stdout io.Writer
+	shop, preview *shop.Shop
+	stdout        io.Writer
 }
 
 func runDemo(ctx context.Context, settings serverSettings, stdout, stderr io.Writer) (err error) {
@@ -72,6 +74,10 @@ func runDemo(ctx context.Context, settings serverSettings, stdout, stderr io.Wri
 		return err
 	}
 	defer d.shop.Close()
+	if d.preview, err = shop.Start(shop.Config{Site: listenBeside(settings.listen, 3), Preview: true, OnDeploy: d.reportPreviewDeploy}); err != nil {
+		return err
+	}
+	defer d.preview.Close()
 	if err := d.applyProject(ctx); err != nil {
 		return err
 	}
@@ -93,10 +99,11 @@ func runDemo(ctx context.Context, settings serverSettings, stdout, stderr io.Wri
   Sign in         %s%s
   The shop        %s
   Deploy the fix  %[3]s/release
+  Its preview     %s
   Data            %s
 
 Ctrl+C ends the demo. Remove the data folder to start afresh.
-`, d.url, link, d.shop.URL(), settings.Data)
+`, d.url, link, d.shop.URL(), d.preview.URL(), settings.Data)
 		return nil
 	})
 	return parts.Wait()
@@ -120,10 +127,13 @@ func (d *demo) applyProject(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	preview := models.Environment{BaseURL: d.preview.URL(), Baseline: models.DefaultEnvironment}
+	project.Environments = map[string]models.Environment{previewName: preview}
 	_, err = d.service.ChangeProject(ctx, DemoProject, demoActor, func(stored *models.Project) {
-		if stored.BaseURL != project.BaseURL {
+		if stored.BaseURL != project.BaseURL || stored.Environments[previewName].BaseURL != preview.BaseURL {
 			// Stored secrets never follow an address, so the shop's own account is given again.
-			stored.Accounts = project.Accounts
+			stored.Accounts, stored.Environments = project.Accounts, maps.Collect(maps.All(stored.Environments))
+			stored.Environments[previewName] = preview
 		}
 		stored.BaseURL, stored.ThirdParty = project.BaseURL, project.ThirdParty
 	})
@@ -139,5 +149,10 @@ func (d *demo) reportDeploy(ctx context.Context, release shop.Release) error {
 	if err == nil {
 		fmt.Fprintf(d.stdout, "\nThe %s shop is live, and %d findings are being replayed against it.\n", release, deployed.Checking)
 	}
+	return err
+}
+
+func (d *demo) reportPreviewDeploy(ctx context.Context, release shop.Release) error {
+	_, err := d.service.DeployAt(ctx, DemoProject, d.preview.URL(), string(release), demoActor)
 	return err
 }

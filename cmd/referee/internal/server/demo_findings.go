@@ -26,9 +26,13 @@ func (d *demo) judgeExamples(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	inPreview, err := examples.Preview()
+	if err != nil {
+		return err
+	}
 
 	fmt.Fprintf(d.stdout, "A rule files by itself only once it has a record, so the demo approves %d findings as sample data:\n\n", len(history))
-	samples, err := d.judge(ctx, history)
+	samples, err := d.judge(ctx, "", history)
 	if err != nil {
 		return err
 	}
@@ -38,7 +42,11 @@ func (d *demo) judgeExamples(ctx context.Context) error {
 		}
 	}
 	fmt.Fprintf(d.stdout, "\nReplaying %d findings about the shop at %s, true and bogus:\n\n", len(findings), d.shop.URL())
-	if _, err := d.judge(ctx, findings); err != nil {
+	if _, err := d.judge(ctx, "", findings); err != nil {
+		return err
+	}
+	fmt.Fprintf(d.stdout, "\nReplaying %d findings about a preview at %s, and on the shop as its baseline:\n\n", len(inPreview), d.preview.URL())
+	if _, err := d.judge(ctx, d.preview.URL(), inPreview); err != nil {
 		return err
 	}
 
@@ -51,12 +59,12 @@ func (d *demo) judgeExamples(ctx context.Context) error {
 }
 
 // judge submits the files all at once, and prints their verdicts in order.
-func (d *demo) judge(ctx context.Context, files []examples.File) (findings []models.Finding, err error) {
+func (d *demo) judge(ctx context.Context, baseURL string, files []examples.File) (findings []models.Finding, err error) {
 	findings = make([]models.Finding, len(files))
 	for i, file := range files {
 		// With its hash as the key, an example is taken once however often the demo starts.
 		findings[i], err = d.service.Submit(ctx, referee.Report{
-			Project: DemoProject, Body: file.Content, Actor: demoActor, IdempotencyKey: fmt.Sprintf("%x", sha256.Sum256(file.Content)),
+			Project: DemoProject, BaseURL: baseURL, Body: file.Content, Actor: demoActor, IdempotencyKey: fmt.Sprintf("%x", sha256.Sum256(file.Content)),
 		})
 		if err != nil && findings[i].Reason != models.ReasonEmpty {
 			return nil, fmt.Errorf("submitting %s: %w", file.Name, err)
@@ -94,6 +102,8 @@ func demoLine(f models.Finding) string {
 		figures = fmt.Sprintf("%d/%d", f.K, f.N)
 	}
 	switch {
+	case f.Baseline != nil:
+		remark = " (" + strings.ReplaceAll(string(f.Baseline.Result), "_", " ") + ")"
 	case f.Critical:
 		remark = " (critical)"
 	case f.Reason != models.ReasonScore && f.Reason != "":

@@ -1,6 +1,5 @@
-//go:build gitea
-
-package gitea
+// Package giteatest runs a real Gitea for tests.
+package giteatest
 
 import (
 	"crypto/ecdsa"
@@ -26,7 +25,8 @@ import (
 	"time"
 )
 
-const password = "mulch-and-marigolds"
+// Password is that of the user gardener.
+const Password = "mulch-and-marigolds"
 
 const settings = `[server]
 PROTOCOL = https
@@ -45,19 +45,21 @@ INSTALL_LOCK = true
 ENABLED = false
 `
 
-// site is a Gitea with the user gardener and her private repository seeds.
-type site struct {
-	home, url string
-	// certificate is in PEM.
-	certificate []byte
-	client      *http.Client
+// Site is a Gitea with the user gardener and her private repository seeds.
+type Site struct {
+	home string
+	URL  string
+	// Certificate is in PEM, and Client trusts it.
+	Certificate []byte
+	Client      *http.Client
 	// owner is nil unless the test runs as root, which Gitea refuses.
 	owner   *syscall.Credential
 	user    string
 	process *exec.Cmd
 }
 
-func startSite(t *testing.T) *site {
+// New starts a Gitea that ends with the test.
+func New(t *testing.T) *Site {
 	t.Helper()
 	if os.Getenv("GITEA") == "" {
 		t.Fatal("GITEA names no program; run make test-gitea")
@@ -67,7 +69,7 @@ func startSite(t *testing.T) *site {
 	must(t, err)
 	t.Cleanup(func() { must(t, os.RemoveAll(home)) })
 	port := freePort(t)
-	s := &site{home: home, url: fmt.Sprint("https://localhost:", port)}
+	s := &Site{home: home, URL: fmt.Sprint("https://localhost:", port)}
 	s.chooseOwner(t)
 
 	// The original may lie where only root can read.
@@ -77,12 +79,12 @@ func startSite(t *testing.T) *site {
 	s.write(t, "app.ini", fmt.Appendf(nil, settings, home, port))
 	s.makeCertificate(t)
 	s.run(t, "migrate")
-	s.run(t, "admin", "user", "create", "--username", "gardener", "--password", password,
+	s.run(t, "admin", "user", "create", "--username", "gardener", "--password", Password,
 		"--email", "gardener@shop.example", "--must-change-password=false")
 
-	t.Cleanup(s.stop)
-	s.start(t)
-	s.call(t, http.MethodPost, "/user/repos", `{"name": "seeds", "private": true, "auto_init": true, "readme": "Default"}`)
+	t.Cleanup(s.Stop)
+	s.Start(t)
+	s.Call(t, http.MethodPost, "/user/repos", `{"name": "seeds", "private": true, "auto_init": true, "readme": "Default"}`)
 	return s
 }
 
@@ -94,7 +96,7 @@ func freePort(t *testing.T) int {
 	return listener.Addr().(*net.TCPAddr).Port
 }
 
-func (s *site) chooseOwner(t *testing.T) {
+func (s *Site) chooseOwner(t *testing.T) {
 	t.Helper()
 	if os.Geteuid() != 0 {
 		current, err := user.Current()
@@ -112,7 +114,7 @@ func (s *site) chooseOwner(t *testing.T) {
 	s.user, s.owner = nobody.Username, &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}
 }
 
-func (s *site) write(t *testing.T, name string, content []byte) {
+func (s *Site) write(t *testing.T, name string, content []byte) {
 	t.Helper()
 	path := filepath.Join(s.home, name)
 	must(t, os.WriteFile(path, content, 0o700))
@@ -121,7 +123,7 @@ func (s *site) write(t *testing.T, name string, content []byte) {
 	}
 }
 
-func (s *site) makeCertificate(t *testing.T) {
+func (s *Site) makeCertificate(t *testing.T) {
 	t.Helper()
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	must(t, err)
@@ -133,16 +135,16 @@ func (s *site) makeCertificate(t *testing.T) {
 	must(t, err)
 	private, err := x509.MarshalPKCS8PrivateKey(key)
 	must(t, err)
-	s.certificate = pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: signed})
-	s.write(t, "cert.pem", s.certificate)
+	s.Certificate = pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: signed})
+	s.write(t, "cert.pem", s.Certificate)
 	s.write(t, "key.pem", pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private}))
 
 	trusted := x509.NewCertPool()
-	trusted.AppendCertsFromPEM(s.certificate)
-	s.client = &http.Client{Timeout: patience, Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: trusted}}}
+	trusted.AppendCertsFromPEM(s.Certificate)
+	s.Client = &http.Client{Timeout: patience, Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: trusted}}}
 }
 
-func (s *site) command(t *testing.T, args ...string) *exec.Cmd {
+func (s *Site) command(t *testing.T, args ...string) *exec.Cmd {
 	command := exec.CommandContext(t.Context(), filepath.Join(s.home, "gitea"), append(args, "--config", filepath.Join(s.home, "app.ini"))...)
 	command.Dir = s.home
 	command.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + s.home, "GITEA_WORK_DIR=" + s.home, "USER=" + s.user}
@@ -150,15 +152,15 @@ func (s *site) command(t *testing.T, args ...string) *exec.Cmd {
 	return command
 }
 
-func (s *site) run(t *testing.T, args ...string) {
+func (s *Site) run(t *testing.T, args ...string) {
 	t.Helper()
 	if output, err := s.command(t, args...).CombinedOutput(); err != nil {
 		t.Fatalf("gitea %s: %v\n%s", args[0], err, output)
 	}
 }
 
-// start takes the test that the site is to last for, and returns once Gitea answers.
-func (s *site) start(t *testing.T) {
+// Start takes the test that the site is to last for, and returns once Gitea answers.
+func (s *Site) Start(t *testing.T) {
 	t.Helper()
 	log, err := os.Create(filepath.Join(s.home, "web.log"))
 	must(t, err)
@@ -166,10 +168,10 @@ func (s *site) start(t *testing.T) {
 	s.process = s.command(t, "web")
 	s.process.Stdout, s.process.Stderr = log, log
 	must(t, s.process.Start())
-	await(t, "Gitea to answer", func() (bool, string) {
-		request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, s.url+"/api/healthz", nil)
+	Await(t, "Gitea to answer", func() (bool, string) {
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, s.URL+"/api/healthz", nil)
 		must(t, err)
-		response, err := s.client.Do(request)
+		response, err := s.Client.Do(request)
 		if err != nil {
 			logged, _ := os.ReadFile(log.Name())
 			return false, fmt.Sprintf("%v\n%s", err, logged)
@@ -179,7 +181,8 @@ func (s *site) start(t *testing.T) {
 	})
 }
 
-func (s *site) stop() {
+// Stop kills it.
+func (s *Site) Stop() {
 	if s.process != nil {
 		// It is killed, so it ends with an error.
 		_ = s.process.Process.Kill()
@@ -188,23 +191,25 @@ func (s *site) stop() {
 	}
 }
 
-// call uses Gitea's API as gardener.
-func (s *site) call(t *testing.T, method, path, body string) []byte {
+// Call uses Gitea's API as gardener.
+func (s *Site) Call(t *testing.T, method, path, body string) []byte {
 	t.Helper()
-	request, err := http.NewRequestWithContext(t.Context(), method, s.url+"/api/v1"+path, strings.NewReader(body))
+	request, err := http.NewRequestWithContext(t.Context(), method, s.URL+"/api/v1"+path, strings.NewReader(body))
 	must(t, err)
-	request.SetBasicAuth("gardener", password)
-	return answerTo(t, s.client, request)
+	request.SetBasicAuth("gardener", Password)
+	return AnswerTo(t, s.Client, request)
 }
 
-func (s *site) repositories(t *testing.T) int {
+// Repositories counts those of gardener.
+func (s *Site) Repositories(t *testing.T) int {
 	t.Helper()
 	var all []json.RawMessage
-	must(t, json.Unmarshal(s.call(t, http.MethodGet, "/user/repos", ""), &all))
+	must(t, json.Unmarshal(s.Call(t, http.MethodGet, "/user/repos", ""), &all))
 	return len(all)
 }
 
-func answerTo(t *testing.T, client *http.Client, request *http.Request) []byte {
+// AnswerTo returns the body of a success.
+func AnswerTo(t *testing.T, client *http.Client, request *http.Request) []byte {
 	t.Helper()
 	request.Header.Set("Content-Type", "application/json")
 	response, err := client.Do(request)
@@ -216,4 +221,37 @@ func answerTo(t *testing.T, client *http.Client, request *http.Request) []byte {
 		t.Fatalf("%s %s answered %s: %s", request.Method, request.URL, response.Status, answer)
 	}
 	return answer
+}
+
+// Token makes a token of gardener's with some scopes, such as write:issue.
+func (s *Site) Token(t *testing.T, scopes ...string) string {
+	t.Helper()
+	listed, err := json.Marshal(scopes)
+	must(t, err)
+	var token struct{ SHA1 string }
+	must(t, json.Unmarshal(s.Call(t, http.MethodPost, "/users/gardener/tokens", fmt.Sprintf(`{"name": %q, "scopes": %s}`, rand.Text(), listed)), &token))
+	return token.SHA1
+}
+
+const patience = 2 * time.Minute
+
+// Await asks until the answer is yes. The text says how things stand.
+func Await(t *testing.T, what string, ask func() (bool, string)) {
+	t.Helper()
+	for began := time.Now(); ; time.Sleep(100 * time.Millisecond) {
+		done, state := ask()
+		if done {
+			return
+		}
+		if time.Since(began) > patience {
+			t.Fatalf("waited in vain for %s: %s", what, state)
+		}
+	}
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
 }
