@@ -193,6 +193,11 @@ linters:
             - {pkg: github.com/dop251/goja, desc: &syntax "code is parsed in one place, and never run"}
             - {pkg: github.com/evanw/esbuild, desc: *syntax}
             - {pkg: go.starlark.net, desc: *syntax}
+        forges:
+          files: [$all, "!$test", "!${config-path}/referee/internal/forge/**"]
+          deny:
+            - {pkg: github.com/google/go-github/, desc: &forge only referee/internal/forge speaks to a repository}
+            - {pkg: code.gitea.io/, desc: *forge}
         gorm:
           files: [$all, "!$test", "!${config-path}/**test/**", "!${config-path}/models/store/**"]
           deny:

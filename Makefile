@@ -1,6 +1,6 @@
 # Each target's "##" comment is its line in `make help`.
 .DEFAULT_GOAL := help
-.PHONY: help demo test test-model test-node test-alarms test-s3 test-gitea chaos lint lint-js lint-api build generate gauntlet eval bench bench-replay bench-load screenshots release-dump release-api dist deps node-deps
+.PHONY: help demo test test-model test-node test-alarms test-s3 test-gitea chaos lint lint-js lint-api lint-workflow build generate gauntlet eval bench bench-replay bench-load screenshots release-dump release-api dist deps node-deps
 
 GAUNTLET ?= ../shared/gauntlet
 # The tests that `make test` leaves to other targets.
@@ -15,8 +15,8 @@ demo: deps build ## Start Referee, a shop with real bugs, and findings about it 
 test: deps ## Run every test, on real Chromium and real PostgreSQL
 	go test -timeout 20m ./...
 
-test-model: deps ## Play 2,000 random sequences of a finding's life (SEED=N plays those of an earlier run)
-	go test -timeout 90m -count 1 -run InAnyOrder -v ./referee -rapid.checks 2000 -rapid.nofailfile -rapid.seed $(or $(SEED),0)
+test-model: deps ## Play 2,000 random sequences of a finding's life, 100 to a database (SEED=N plays those of an earlier run)
+	go test -timeout 90m -count $(if $(SEED),1,20) -failfast -run InAnyOrder -v ./referee -rapid.checks 100 -rapid.nofailfile -rapid.seed $(or $(SEED),0)
 
 test-node: deps node-deps ## Compare locators, matchers, exports and imports with Playwright, its MCP server and Puppeteer (needs Node 20)
 	go test -timeout 15m -tags node ./referee/condition ./referee/convert ./scripts/agreement
@@ -26,10 +26,10 @@ test-alarms: deps node-deps ## Count the built-in rules' false alarms on working
 	go test -timeout 20m -tags node,alarms -count 1 -v -run KeepQuiet ./scripts/agreement
 
 test-s3: deps ## Test the evidence bucket on SeaweedFS (installed with micromamba, or WEED=PATH)
-	WEED="$(or $(WEED),$$(scripts/weed.sh))" go test -tags s3 -run SeaweedFS ./referee/evidence
+	WEED="$(or $(WEED),$$(scripts/conda-program.sh seaweedfs 4.18 weed))" go test -tags s3 -run SeaweedFS ./referee/evidence
 
 test-gitea: deps build ## Use a real Gitea as a site and as a tracker (installed with micromamba, or GITEA=PATH; needs npm)
-	GITEA="$(or $(GITEA),$$(scripts/gitea.sh))" GITHUB_OPENAPI="$$(scripts/github-openapi.sh)" \
+	GITEA="$(or $(GITEA),$$(scripts/conda-program.sh gitea 1.25.5 gitea))" GITHUB_OPENAPI="$$(scripts/github-openapi.sh)" \
 		go test -timeout 10m -tags gitea -count 1 -run 'Gitea|EveryTracker' ./scripts/gitea ./referee
 
 chaos: deps build ## Judge 200 findings while workers, browsers, the server, PostgreSQL and the site are killed
@@ -46,6 +46,9 @@ lint-js: node-deps ## Run ESLint alone (needs Node 20)
 
 lint-api: ## Check that no released Go name has changed in a way that breaks its users
 	scripts/apidiff.sh
+
+lint-workflow: ## Check the manual's workflow file with actionlint (installed with micromamba, or ACTIONLINT=PATH)
+	"$(or $(ACTIONLINT),$$(scripts/conda-program.sh actionlint 1.7.12 actionlint))" docs/examples/pull-request.yml
 
 build: ## Build bin/referee
 	go build -o bin/referee ./cmd/referee

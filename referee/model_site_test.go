@@ -52,7 +52,11 @@ var ruleEdits = map[string]func(*models.Project){
 }
 
 // report is one way to one of the site's bugs.
-type report struct{ bug, way int }
+type report struct {
+	bug, way int
+	// baseURL is empty, or that of a preview which has the same bugs.
+	baseURL string
+}
 
 // model is a project on a scripted site whose bugs the test knows. Its jobs are done when the test says so.
 type model struct {
@@ -85,6 +89,7 @@ func (m *model) newProject(t *rapid.T) *model {
 	project := models.NewProject(refereetest.BaseURL)
 	project.Jira = m.jira.Settings()
 	totalIs(soundCondition)(&project)
+	withPreviews(&project)
 	if rapid.Bool().Draw(t, "files by itself") {
 		fileAtOnce(&project)
 	}
@@ -104,7 +109,7 @@ func (m *model) replay(_ context.Context, c judge.Case) models.Run {
 	run := refereetest.Run(map[bool]string{true: "RRR", false: strings.Repeat("H", 12)}[fails])
 	for i := range run.Attempts {
 		attempt := &run.Attempts[i]
-		attempt.URL = fmt.Sprintf("%s/page-%c", refereetest.BaseURL, 'a'+sent.bug)
+		attempt.URL = fmt.Sprintf("%s/page-%c", c.Project.At(c.Check.Site()).BaseURL, 'a'+sent.bug)
 		if c.Check.Rule.ID == totalRule {
 			attempt.Structure, attempt.Observed = "cart", models.Values{"total": models.Number(total)}
 		} else if fails {
@@ -122,7 +127,7 @@ func (m *model) submit(t *rapid.T, sent report) {
 	bundle := refereetest.Bundle(fmt.Sprintf("Bug %d by way %d", sent.bug, sent.way), modelBugs[sent.bug])
 	body, err := json.Marshal(bundle)
 	must(t, err)
-	finding, err := m.Service.Submit(t.Context(), referee.Report{Project: m.slug, Body: body, Actor: "agent"})
+	finding, err := m.Service.Submit(t.Context(), referee.Report{Project: m.slug, BaseURL: sent.baseURL, Body: body, Actor: "agent"})
 	if _, known := m.reports[finding.ID]; err == nil && !known {
 		m.reports[finding.ID] = sent
 	}

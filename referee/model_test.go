@@ -33,7 +33,10 @@ func TestAFindingsLifeKeepsItsPromisesInAnyOrder(t *testing.T) {
 }
 
 func (m *model) report(t *rapid.T) {
-	m.submit(t, report{bug: rapid.IntRange(0, len(modelBugs)-1).Draw(t, "bug"), way: rapid.IntRange(0, 3).Draw(t, "way")})
+	m.submit(t, report{
+		bug: rapid.IntRange(0, len(modelBugs)-1).Draw(t, "bug"), way: rapid.IntRange(0, 3).Draw(t, "way"),
+		baseURL: rapid.SampledFrom([]string{"", "", "", preview1}).Draw(t, "site"),
+	})
 }
 
 func (m *model) repeat(t *rapid.T) {
@@ -119,8 +122,10 @@ func (m *model) editRule(t *rapid.T) {
 func (m *model) deploy(t *rapid.T) {
 	bug := rapid.IntRange(0, len(modelBugs)-1).Draw(t, "mended or broken")
 	m.mended[bug] = !m.mended[bug]
-	_, err := m.Service.Deploy(t.Context(), m.slug, "", "ci")
-	m.settle(t, err)
+	for _, baseURL := range []string{"", preview1} {
+		_, err := m.Service.DeployAt(t.Context(), m.slug, baseURL, "", "ci")
+		m.settle(t, err)
+	}
 }
 
 func (m *model) sendTickets(t *rapid.T) {
@@ -155,6 +160,9 @@ func (m *model) check(t *rapid.T) {
 		if f.State != f.Standing() {
 			t.Fatalf("finding %d is stored as %s, and stands as %s", f.ID, f.State, f.Standing())
 		}
+		if f.Environment != models.DefaultEnvironment && (f.State == models.StateFixed || f.Ticket != nil && f.Ticket.Automatic) {
+			t.Fatalf("finding %d of a preview is %s, with the ticket %+v", f.ID, f.State, f.Ticket)
+		}
 		m.checkAgainstItsBug(t, f)
 		m.checkDiagnosis(t, f)
 		if f.Decision != nil && f.Decision.CountsForRule {
@@ -173,9 +181,9 @@ func (m *model) checkAgainstItsBug(t *rapid.T, f models.Finding) {
 	voted := f.Decision != nil && f.Decision.CountsForRule
 	for _, other := range m.sameBug(f) {
 		switch otherVoted := other.Decision != nil && other.Decision.CountsForRule && other.Check.Rule.Condition == f.Check.Rule.Condition; {
-		case hasLiveTicket(f) && hasLiveTicket(other):
+		case f.BaseURL == other.BaseURL && hasLiveTicket(f) && hasLiveTicket(other):
 			t.Fatalf("one bug has live tickets on findings %d and %d", f.ID, other.ID)
-		case isListed(f) && isListed(other):
+		case f.BaseURL == other.BaseURL && isListed(f) && isListed(other):
 			t.Fatalf("one bug is listed as findings %d (%s) and %d (%s)", f.ID, f.State, other.ID, other.State)
 		case f.Decision != nil && f.Decision.CountsForRule && otherVoted:
 			t.Fatalf("one bug has votes on findings %d and %d", f.ID, other.ID)

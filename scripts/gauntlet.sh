@@ -1,5 +1,5 @@
 #!/bin/sh
-# Runs a folder of acceptance cases, with those for real sites, for Playwright's language, for the built-in rules and on real third-party apps, against bin/referee.
+# Runs a folder of acceptance cases, with those for real sites, for Playwright's language, for the rules and the baseline, and on real third-party apps, against bin/referee.
 set -eu
 
 gauntlet=${1:?usage: $0 FOLDER}
@@ -16,4 +16,4 @@ fi
 
 cd "$gauntlet"
 sh apps/install.sh
-exec node run.mjs --referee "$referee" cases real-sites playwright recall/rules.mjs recall/backing.mjs apps
+exec node run.mjs --referee "$referee" cases real-sites playwright recall/rules.mjs recall/backing.mjs recall/baseline.mjs apps
