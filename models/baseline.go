@@ -17,7 +17,7 @@ type Baseline struct {
 	Result      BaselineResult `json:"result"`
 	Environment string         `json:"environment"`
 	BaseURL     string         `json:"base_url"`
-	// Why says in plain words how the result came about.
+	// Why says how the result came about, in words that follow "On the baseline,".
 	Why      string    `json:"why"`
 	Attempts []Attempt `json:"attempts"`
 }

@@ -5,7 +5,7 @@ type Cohort struct {
 	Oracle Oracle
 	// PassedBar is false for those that no score can lift out of the suspects.
 	PassedBar bool
-	// Gateway is true for those that a gateway's error, or having only been backed, keeps from being filed automatically.
+	// Gateway is true for those that a gateway's error, their environment or having only been backed keeps from being filed automatically.
 	Gateway bool
 	Grade   Grade
 	K, N    int

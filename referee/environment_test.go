@@ -218,7 +218,7 @@ func TestTheBaselineBacksAClaimAndTheReportTellsNewFromOld(t *testing.T) {
 	report, err := h.Service.PullRequestReport(t.Context(), refereetest.Project, preview1)
 	ok(t, err)
 	contains(t, report, "## Referee: 1 new, 1 already there, 1 could not be judged", "### New\n\n- `New, says @sam` ([evidence](<"+h.Service.FindingURL(backed.ID)+">))",
-		"On the baseline, it passed there in all 3 replays.", "### Already there\n\n- Old", "no element matches .missing", "Rejected, or passing now: 1.")
+		"On the baseline, it passed in all 3 replays.", "### Already there\n\n- Old", "no element matches .missing", "Rejected, or passing now: 1.")
 	report, err = h.Service.PullRequestReport(t.Context(), refereetest.Project, preview2)
 	ok(t, err)
 	contains(t, report, "## Referee: no findings")

@@ -64,6 +64,7 @@ func cellsOf(f models.Finding) []cell {
 		{"decided_by", decision.By}, {"decided_at", timestamp(decision.At)},
 		{"ticket", ticket.Key}, {"filed_automatically", automatic}, {"duplicate_of", duplicateOf},
 		{"created_at", timestamp(f.CreatedAt)}, {"judged_at", timestamp(f.JudgedAt)}, {"url", f.URL},
+		{"environment", f.Environment}, {"base_url", f.BaseURL}, {"baseline", string(f.Compared())},
 	}
 }
 

@@ -23,7 +23,7 @@ func (s *Store) Cohorts(ctx context.Context, project string, since time.Time, su
 	}
 	var cohorts []models.Cohort
 	err := s.db.WithContext(ctx).Raw(`SELECT oracle, reason NOT IN ('blocked', 'state', 'below_bar', 'another_look') AS passed_bar,
-		reason IN ('gateway', 'backed') AS gateway, grade, k, n, rule_precision AS "precision", coalesce(choice, '') AS choice, min(path COLLATE "C") AS path, count(*)`+fromRecent+`
+		reason IN ('gateway', 'backed') OR base_url <> '' AS gateway, grade, k, n, rule_precision AS "precision", coalesce(choice, '') AS choice, min(path COLLATE "C") AS path, count(*)`+fromRecent+`
 		AND route IN ('suspect', 'queue', 'file')
 		GROUP BY 1, 2, 3, 4, 5, 6, 7, 8, ARRAY[true`+strings.Repeat(", path LIKE ? ", len(surfaces))+"]", args...).Scan(&cohorts).Error
 	if err != nil {

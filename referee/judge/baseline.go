@@ -67,13 +67,13 @@ func concluded(baseline models.Baseline) *models.Baseline {
 	switch {
 	case wrote >= 0:
 		baseline.Result = models.BaselineUnknown
-		baseline.Why = "the steps write (" + some(run.Attempts[wrote].RefusedWrites) + "), and the baseline is read-only"
+		baseline.Why = "it may only read, and a write was refused: " + some(run.Attempts[wrote].RefusedWrites)
 	case k > 0:
-		baseline.Result, baseline.Why = models.BaselineAlreadyThere, "it also failed there, in "+share(k, n)
+		baseline.Result, baseline.Why = models.BaselineAlreadyThere, "it also failed, in "+share(k, n)
 	case stopped >= 0:
-		baseline.Result, baseline.Why = models.BaselineUnknown, withMessage("a replay there gave no answer", run.Attempts[stopped])
+		baseline.Result, baseline.Why = models.BaselineUnknown, withMessage("a replay gave no answer", run.Attempts[stopped])
 	default:
-		baseline.Result, baseline.Why = models.BaselineNew, "it passed there in "+share(n, n)
+		baseline.Result, baseline.Why = models.BaselineNew, "it passed in "+share(n, n)
 	}
 	return &baseline
 }
@@ -82,12 +82,8 @@ func baselineTold(baseline *models.Baseline) string {
 	if baseline == nil {
 		return ""
 	}
-	switch told := "on the baseline, " + baseline.BaseURL + ": " + baseline.Why; baseline.Result {
-	case models.BaselineNew:
-		return "This is new, as I found " + told
-	case models.BaselineAlreadyThere:
-		return "This version is not to blame, as I found " + told
-	default:
-		return "I could not tell whether this is new by replaying it " + told
+	conclusion := map[models.BaselineResult]string{
+		models.BaselineNew: "So this is new", models.BaselineAlreadyThere: "So this version is not to blame", models.BaselineUnknown: "So I cannot tell whether this is new",
 	}
+	return "On the baseline, " + baseline.BaseURL + ", " + baseline.Why + ". " + conclusion[baseline.Result]
 }

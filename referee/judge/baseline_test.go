@@ -152,3 +152,13 @@ func TestEachEnvironmentGetsItsOwnSecretsAndAddresses(t *testing.T) {
 		t.Errorf("got %+v, backed by %+v", got.Baseline, got.Backing)
 	}
 }
+
+func TestALocatorThatMatchesOnTheBaselineIsNotDoubted(t *testing.T) {
+	t.Parallel()
+	baseline := serve(t, pages{"/cart": page(`<h1>Free delivery</h1>`)})
+	finding := `script: "await page.goto('/cart'); await expect(page.getByRole('heading')).toBeVisible({timeout: 200})"`
+	got := newBench(t).verdict(t, caseAt(t, serve(t, charged).URL, comparedWith(baseline.URL, "backing: false"), finding), judge.Options{})
+	if got.Compared() != models.BaselineNew || len(got.Hints) > 0 {
+		t.Errorf("got the hints %q, and %+v", got.Hints, got.Baseline)
+	}
+}

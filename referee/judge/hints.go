@@ -24,13 +24,13 @@ func (c Case) hints(run models.Run) []models.Hint {
 	return hints
 }
 
-// neverMatched reports whether an expect failed for want of a match, and had none in any attempt.
+// neverMatched reports whether an expect failed for want of a match, and had none in any attempt, on the baseline either.
 func (c Case) neverMatched(run models.Run) bool {
 	if run.Count(models.ResultReproduced) == 0 {
 		return false
 	}
 	return slices.ContainsFunc(c.Check.FailedExpects(run.Attempts[run.Shown()].Observed), func(name string) bool {
-		return !slices.ContainsFunc(run.Attempts, func(attempt models.Attempt) bool {
+		return !slices.ContainsFunc(run.Every(), func(attempt *models.Attempt) bool {
 			seen, read := attempt.Observed[name]
 			return read && seen.Text != models.NoMatch
 		})

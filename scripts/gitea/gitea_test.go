@@ -4,8 +4,11 @@
 package gitea
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,6 +27,7 @@ const (
 )
 
 func TestCheckingOnGitea(t *testing.T) {
+	t.Parallel()
 	files, gitea := readExample(t), giteatest.New(t)
 	here := newWorkplace(t, gitea, files.project)
 	if lines := strings.Count(files.project, "\n"); lines >= 20 {
@@ -55,6 +59,25 @@ func TestCheckingOnGitea(t *testing.T) {
 			t.Errorf("got %+v", got)
 		}
 	})
+	t.Run("a second Gitea is a baseline that is only read", func(t *testing.T) {
+		baseline := giteatest.New(t)
+		must(t, os.WriteFile(filepath.Join(here.folder, "baseline.pem"), baseline.Certificate, 0o600))
+		project := strings.Replace(files.project, "https://localhost:3000", gitea.URL, 1) +
+			fmt.Sprintf("baseline: production\nenvironments: {production: {base_url: %q, tls: {ca: baseline.pem}}}\n", baseline.URL)
+		must(t, os.WriteFile(filepath.Join(here.folder, "compared.yaml"), []byte(project), 0o600))
+		compared := func(bundle string) (verdict models.Verdict) {
+			must(t, json.Unmarshal([]byte(here.run(t, foundBug, bundle, "check", "-", "--project", "compared.yaml", "--json")), &verdict))
+			return verdict
+		}
+		if got := compared(files.search); got.Compared() != models.BaselineAlreadyThere {
+			t.Errorf("the 500 is %+v", got.Baseline)
+		}
+		steps, _, _ := strings.Cut(files.freshName, "rule:")
+		got := compared(steps + "condition: title == 'No such title'")
+		if got.Compared() != models.BaselineUnknown || !strings.Contains(got.Baseline.Why, "/repo/create") || baseline.Repositories(t) != 1 {
+			t.Errorf("with %d repositories on the baseline, got %+v", baseline.Repositories(t), got.Baseline)
+		}
+	})
 	t.Run("a wrong password gives no verdict", func(t *testing.T) {
 		wantNoVerdict(t, here.withPassword("wrong").check(t, undecided, files.freshName), models.CauseLogin, models.CausePaused)
 	})
@@ -72,6 +95,7 @@ func wantNoVerdict(t *testing.T, got models.Verdict, causes ...models.Cause) {
 }
 
 func TestAServerWaitsUntilGiteaIsReachedAgain(t *testing.T) {
+	t.Parallel()
 	files, gitea := readExample(t), giteatest.New(t)
 	server := newWorkplace(t, gitea, files.project).serve(t)
 	isJudged := func(f models.Finding) bool { return f.State != models.StatePending && !f.Replaying }
