@@ -129,12 +129,12 @@ linters:
         replay:
           files: ["${config-path}/referee/replay/**", "!$test"]
           list-mode: lax
-          allow: [referee/models$, referee/referee/internal/arrival, referee/referee/internal/playwright/matcher, referee/referee/keys, referee/referee/replay, referee/referee/selector]
+          allow: [referee/models$, referee/referee/internal/arrival, referee/referee/internal/inventory$, referee/referee/internal/playwright/matcher, referee/referee/keys, referee/referee/replay, referee/referee/selector]
           deny: *project
         judge:
           files: ["${config-path}/referee/judge/**", "!$test"]
           list-mode: lax
-          allow: [referee/models$, referee/referee/condition, referee/referee/gate, referee/referee/internal/arrival, referee/referee/replay, referee/referee/score]
+          allow: [referee/models$, referee/referee/condition, referee/referee/gate, referee/referee/internal/arrival, referee/referee/internal/shorten$, referee/referee/replay, referee/referee/score]
           deny: *project
         ticket:
           files: ["${config-path}/referee/ticket/**", "!$test"]
@@ -144,7 +144,7 @@ linters:
         ways-in-and-out:
           files: ["${config-path}/referee/{scan,convert,review}/**", "!$test"]
           list-mode: lax
-          allow: [referee/models$, referee/referee/bundle, referee/referee/condition, referee/referee/gate, referee/referee/internal/playwright/, referee/referee/js, referee/referee/keys, referee/referee/replay, referee/referee/score, referee/referee/selector]
+          allow: [referee/models$, referee/referee/bundle, referee/referee/condition, referee/referee/gate, referee/referee/internal/inventory$, referee/referee/internal/playwright/, referee/referee/internal/shorten$, referee/referee/js, referee/referee/keys, referee/referee/replay, referee/referee/scan/internal/, referee/referee/score, referee/referee/selector]
           deny: *project
         use-cases:
           files: ["${config-path}/referee/*.go", "!$test"]

@@ -43,6 +43,9 @@ func fillScan(project models.Project) url.Values {
 		"scan.sort.selector":   {scan.Sort.Selector},
 		"scan.sort.ascending":  {scan.Sort.Ascending},
 		"scan.sort.descending": {scan.Sort.Descending},
+		"scan.act":             {tickText(scan.Act)},
+		"scan.actions":         unlessZero(float64(scan.Actions)),
+		"scan.seed":            unlessZero(float64(scan.Seed)),
 		"scan.every_hours":     unlessZero(float64(scan.EveryHours)),
 		"scan.on_deploy":       {tickText(scan.OnDeploy)},
 	}
@@ -66,8 +69,12 @@ func readScan(form *views.Form, project *models.Project) {
 	scan.Account = text("scan.account")
 	scan.Observe = observationsIn(form, "scan.observe")
 	scan.Sort = models.SortControl{Selector: text("scan.sort.selector"), Ascending: text("scan.sort.ascending"), Descending: text("scan.sort.descending")}
+	scan.Act = text("scan.act") != ""
+	scan.Actions = *cmp.Or(optionalWholeIn(form, "scan.actions"), new(0))
+	scan.Seed = *cmp.Or(optionalWholeIn(form, "scan.seed"), new(0))
 	scan.EveryHours = *cmp.Or(optionalWholeIn(form, "scan.every_hours"), new(0))
 	scan.OnDeploy = text("scan.on_deploy") != ""
 	aboveZero("scan.pages", float64(scan.Pages))
+	aboveZero("scan.actions", float64(scan.Actions))
 	aboveZero("scan.rate", scan.Rate)
 }

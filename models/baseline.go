@@ -1,6 +1,9 @@
 package models
 
-import "maps"
+import (
+	"maps"
+	"slices"
+)
 
 // BaselineResult says whether a finding is to be blamed on the version that it was found in.
 type BaselineResult string
@@ -80,4 +83,13 @@ func (p Project) WritingToBaseline() Project {
 		whole.Environments[name] = environment
 	}
 	return whole.At(p.Site())
+}
+
+// IsReadOnly reports whether this site is the baseline of another that may not write to it.
+func (p Project) IsReadOnly() bool {
+	whole, name := p.whole(), p.Site().Name()
+	if whole.Baseline == name && !whole.BaselineWrites {
+		return true
+	}
+	return slices.ContainsFunc(slices.Collect(maps.Values(whole.Environments)), func(e Environment) bool { return e.Baseline == name && !e.BaselineWrites })
 }

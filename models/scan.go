@@ -2,6 +2,7 @@ package models
 
 import (
 	"cmp"
+	"fmt"
 	"time"
 )
 
@@ -21,6 +22,10 @@ type ScanSettings struct {
 	Observe   Observations `json:"observe,omitempty"`
 	Sort      SortControl  `json:"sort,omitzero"`
 	SkipRules []string     `json:"skip_rules,omitempty"`
+	// Act lets it press buttons and send forms, Actions times at most, in an order that Seed decides.
+	Act     bool `json:"act,omitempty"`
+	Actions int  `json:"actions,omitempty"`
+	Seed    int  `json:"seed,omitempty"`
 	// EveryHours and OnDeploy have the server scan by itself.
 	EveryHours int  `json:"every_hours,omitempty"`
 	OnDeploy   bool `json:"on_deploy,omitempty"`
@@ -36,6 +41,7 @@ type SortControl struct {
 // WithDefaults fills in the bounds that the settings leave open.
 func (s ScanSettings) WithDefaults() ScanSettings {
 	s.Pages, s.Depth, s.Rate = cmp.Or(s.Pages, 100), cmp.Or(s.Depth, new(3)), cmp.Or(s.Rate, 4)
+	s.Actions = cmp.Or(s.Actions, 300)
 	return s
 }
 
@@ -46,6 +52,17 @@ type ScanCoverage struct {
 	Unvisited int `json:"unvisited"`
 	// Avoided counts the addresses that are excluded, or look as if they sign out or change something.
 	Avoided int `json:"avoided"`
+	// Kinds counts the pages of different shapes.
+	Kinds int `json:"kinds"`
+	// Acted is set if the scan was free to press buttons and send forms. Actions counts what it did with that.
+	Acted   bool `json:"acted"`
+	Actions int  `json:"actions"`
+	// UntriedControls counts the clicks, choices and forms that were found and not tried, or could not be.
+	UntriedControls int `json:"untried_controls"`
+	// AvoidedControls counts the kinds of control that look as if they sign out, or do what is hard to undo.
+	AvoidedControls int `json:"avoided_controls"`
+	// Failures counts what has been found so far. None of it has been judged.
+	Failures int `json:"failures"`
 	// Applied counts the pages that each rule was held against.
 	Applied map[string]int `json:"applied,omitempty"`
 	// Gaps are the first few pages that could not be checked, and GapCount is the number of them all.
@@ -59,6 +76,15 @@ func (c *ScanCoverage) AddGap(page, reason string) {
 	if c.GapCount++; len(c.Gaps) < mostNamed {
 		c.Gaps = append(c.Gaps, ScanGap{Page: page, Reason: reason})
 	}
+}
+
+// ControlsInWords says what was done on the pages, besides opening them.
+func (c ScanCoverage) ControlsInWords() string {
+	if !c.Acted {
+		return fmt.Sprintf("Kinds of page: %d. Script links not followed: %d. No button was pressed and no form sent, since the scan did not act.",
+			c.Kinds, c.UntriedControls+c.AvoidedControls)
+	}
+	return fmt.Sprintf("Kinds of page: %d. Actions done: %d. Not tried: %d. Controls avoided as destructive: %d.", c.Kinds, c.Actions, c.UntriedControls, c.AvoidedControls)
 }
 
 // ScanGap is a page that a scan could not check, with the reason.

@@ -60,6 +60,7 @@ function oneScope(files, { environment, given = [], callers = [] }) {
 const replayScripts = filesIn('referee/replay/js', /\.js$/);
 const inPagesWorld = replayScripts.filter(file => /\/(tracker|quota|clock|hooks)\.js$/.test(file));
 const inOurWorld = replayScripts.filter(file => !inPagesWorld.includes(file));
+const inventoryScripts = filesIn('referee/internal/inventory/js', /\.js$/);
 const exportCode = filesIn('referee/convert', /(?<!_test)\.go$/);
 const exportHelpers = filesIn('referee/convert', /\.js$/);
 
@@ -67,9 +68,10 @@ export default [
   { ignores: [...unlinted, 'bin/', 'dist/'] },
   js.configs.recommended,
   { rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error' } },
-  { ignores: [...replayScripts, ...exportHelpers], languageOptions: { globals: { ...globals.browser, ...globals.node } } },
+  { ignores: [...replayScripts, ...inventoryScripts, ...exportHelpers], languageOptions: { globals: { ...globals.browser, ...globals.node } } },
   ...oneScope(inPagesWorld, { environment: globals.browser, callers: filesIn('referee/replay', /(?<!_test)\.go$/) }),
-  ...oneScope(inOurWorld, { environment: globals.browser, callers: exportHelpers }),
+  ...oneScope(inOurWorld, { environment: globals.browser, callers: [...exportHelpers, ...inventoryScripts] }),
+  ...oneScope(inventoryScripts, { environment: globals.browser, given: inOurWorld }),
   ...oneScope(exportHelpers, {
     environment: { ...globals.browser, ...globals.node, expect: 'readonly', test: 'readonly' },
     given: [...inOurWorld, 'referee/condition/javascript.js'],

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"referee/models"
 )
@@ -30,11 +29,15 @@ func (s *Store) History(ctx context.Context, finding int64) ([]models.Event, err
 	return events, nil
 }
 
-// HadLiveTicket reports whether a finding was filed, or fixed with a ticket, just before a time.
-func (s *Store) HadLiveTicket(ctx context.Context, finding int64, at time.Time) (had bool, err error) {
-	err = s.db.WithContext(ctx).Raw(`SELECT EXISTS (SELECT FROM tickets t WHERE finding_id = ? AND filed_at < ?
-		AND (SELECT state FROM finding_events WHERE finding_id = t.finding_id AND at < ? ORDER BY id DESC LIMIT 1) IN ('filed', 'fixed'))`,
-		finding, at, at).Scan(&had).Error
+// HadLiveTicket reports whether a finding was filed, or fixed with a ticket, when another one last became dismissed.
+// That need not be the time of the other's decision, since a later one may have taken its place.
+func (s *Store) HadLiveTicket(ctx context.Context, finding, dismissed int64) (had bool, err error) {
+	err = s.db.WithContext(ctx).Raw(`WITH dismissal AS (
+			SELECT id, at FROM (SELECT id, at, state, lag(state) OVER (ORDER BY id) AS before FROM finding_events WHERE finding_id = ?) changes
+			WHERE state = 'dismissed' AND before IS DISTINCT FROM state ORDER BY id DESC LIMIT 1)
+		SELECT EXISTS (SELECT FROM tickets t, dismissal d WHERE finding_id = ? AND filed_at < d.at
+			AND (SELECT state FROM finding_events WHERE finding_id = t.finding_id AND id < d.id ORDER BY id DESC LIMIT 1) IN ('filed', 'fixed'))`,
+		dismissed, finding).Scan(&had).Error
 	if err != nil {
 		return false, fmt.Errorf("reading the history of finding %d: %w", finding, err)
 	}

@@ -2,13 +2,14 @@ package bundle
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"referee/models"
 )
 
 func readScan(v value, project models.Project) models.ScanSettings {
-	o := v.object("start", "pages", "depth", "rate", "exclude", "account", "observe", "sort", "skip_rules", "every_hours", "on_deploy")
+	o := v.object("start", "pages", "depth", "rate", "exclude", "account", "observe", "sort", "skip_rules", "act", "actions", "seed", "every_hours", "on_deploy")
 	settings := models.ScanSettings{
 		Start:      oneOrEach(o.get("start"), func(v value) string { return readStartPage(v, project) }),
 		Pages:      o.get("pages").whole(0, 1, 5000),
@@ -17,6 +18,9 @@ func readScan(v value, project models.Project) models.ScanSettings {
 		Account:    o.get("account").trimmed(),
 		Observe:    readObservations(o.get("observe"), ofBundle),
 		SkipRules:  readRulesOff(o.get("skip_rules"), project),
+		Act:        o.get("act").boolean(false),
+		Actions:    o.get("actions").whole(0, 1, 100_000),
+		Seed:       o.get("seed").whole(0, 0, math.MaxInt32),
 		EveryHours: o.get("every_hours").whole(0, 0, 24*366),
 		OnDeploy:   o.get("on_deploy").boolean(false),
 	}

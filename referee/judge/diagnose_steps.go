@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"referee/models"
+	"referee/referee/internal/shorten"
 )
 
 const (
@@ -21,19 +22,19 @@ func (q *inquiry) shorten(ctx context.Context, searchEnds time.Time, replays int
 	all := q.check.Bundle.Steps
 	searching, cancel := context.WithDeadline(ctx, searchEnds)
 	defer cancel()
-	s := search{steps: all, droppable: droppable(q.check), left: replays, tried: map[string]bool{}}
-	s.fails = func(kept []int) bool {
+	s := shorten.Search{Steps: all, Droppable: droppable(q.check), Left: replays}
+	s.Fails = func(kept []int) bool {
 		attempt := q.replay(searching, hasty(q.with(kept)))
 		if attempt.Result == models.ResultError {
-			s.left, s.cutShort = 0, true
+			s.Left, s.CutShort = 0, true
 		}
 		return q.showsTheSame(attempt)
 	}
-	kept := s.run()
+	kept := s.Run()
 	switch {
-	case len(kept) == len(all) && s.cutShort:
+	case len(kept) == len(all) && s.CutShort:
 		return nil, "The search for shorter steps ended early, before it had found any."
-	case len(kept) == len(all) && s.droppable < len(all):
+	case len(kept) == len(all) && s.Droppable < len(all):
 		return nil, "No step could be left out. Under this rule, only those before the last goto may be."
 	case len(kept) == len(all):
 		return nil, "No step could be left out."
@@ -44,7 +45,7 @@ func (q *inquiry) shorten(ctx context.Context, searchEnds time.Time, replays int
 		}
 	}
 	note = fmt.Sprintf("With %d of the %d steps, it failed 3 of 3 times with the same evidence.", len(kept), len(all))
-	if s.cutShort {
+	if s.CutShort {
 		note += " The search ended early, so fewer may do."
 	}
 	return kept, note
@@ -86,87 +87,4 @@ func droppable(check models.Check) int {
 		}
 	}
 	return 0
-}
-
-// search is delta debugging over the numbers of the steps.
-type search struct {
-	steps     []models.Step
-	droppable int
-	// fails replays some of the steps, and reports whether they still show the failure.
-	fails    func(kept []int) bool
-	left     int
-	cutShort bool
-	tried    map[string]bool
-	kept     []int
-}
-
-func (s *search) run() []int {
-	for i := range s.steps {
-		s.kept = append(s.kept, i+1)
-	}
-	// Most of a wander is what came before the goto that mattered.
-	for i, step := range slices.Backward(s.steps) {
-		if step.Action == models.ActionGoto && s.drop(0, i) {
-			break
-		}
-	}
-	for size := s.free() / 2; size > 2; size /= 2 {
-		s.sweep(size, size)
-	}
-	// Pairs are tried at every place, since a click and its way back can only go together.
-	for before := 0; before != len(s.kept); {
-		before = len(s.kept)
-		s.sweep(2, 1)
-		s.sweep(1, 1)
-	}
-	return s.kept
-}
-
-// free is the number of kept steps that may still be dropped. They come first.
-func (s *search) free() int {
-	count, _ := slices.BinarySearch(s.kept, s.droppable+1)
-	return count
-}
-
-// sweep tries to drop each run of steps of a size, from the end, where a drop breaks the fewest others.
-func (s *search) sweep(size, stride int) {
-	for end := s.free(); end > 0; end -= stride {
-		start := max(0, end-size)
-		// A goto at the start of a run may be the page that the later steps need.
-		if s.drop(start, end) || start == 0 && s.drop(1, end) {
-			end = start + stride
-		}
-	}
-}
-
-// drop leaves out kept[start:end] if the rest still fails.
-func (s *search) drop(start, end int) bool {
-	if start >= end || end > s.free() {
-		return false
-	}
-	rest := slices.Concat(s.kept[:start], s.kept[end:])
-	key := fmt.Sprint(rest)
-	if s.tried[key] || !s.opensAPage(rest) {
-		return false
-	}
-	if s.left <= 0 {
-		s.cutShort = true
-		return false
-	}
-	s.left--
-	if s.tried[key] = true; !s.fails(rest) {
-		return false
-	}
-	s.kept = rest
-	return true
-}
-
-// opensAPage spares the replay of steps that would begin on a blank page. Only a login leaves one open.
-func (s *search) opensAPage(kept []int) bool {
-	for _, number := range kept {
-		if action := s.steps[number-1].Action; action != models.ActionDialog && action != models.ActionResize && action != models.ActionAccount {
-			return action.Spec().Needs("url") || number == 1
-		}
-	}
-	return false
 }

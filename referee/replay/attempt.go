@@ -12,6 +12,7 @@ import (
 
 	"referee/models"
 	"referee/referee/internal/arrival"
+	"referee/referee/internal/inventory"
 	"referee/referee/replay/internal/chromium"
 	"referee/referee/replay/internal/secrets"
 )
@@ -67,6 +68,7 @@ type attempt struct {
 	skipped      []int
 	brokenImages []string
 	links        []Link
+	inventory    inventory.Page
 	steps        []models.TimedStep
 	frames       [][]byte
 }
@@ -137,6 +139,11 @@ func (a *attempt) perform(ctx context.Context) (last look, step int, err error) 
 		return look{}, 0, err
 	}
 	a.watch.startRecording()
+	if a.job.Drive != nil {
+		// A driver looks after its session itself.
+		a.visitor.browsing = true
+		return look{ruling: Ruling{Result: models.ResultHeld}}, 0, a.job.Drive(ctx, &Session{attempt: a})
+	}
 	for i := range a.job.Check.Bundle.Steps {
 		if err := a.recordStep(ctx, i); err != nil {
 			return look{}, i + 1, err

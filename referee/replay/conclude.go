@@ -160,7 +160,7 @@ func (a *attempt) lookAtPage(ctx context.Context) (look, error) {
 	}
 	readings, obstacle, err := a.readRemaining(ctx)
 	if err == nil && a.job.Survey {
-		obstacle, err = nil, a.noteLinks(ctx)
+		obstacle, err = nil, a.surveyPage(ctx)
 	}
 	if err != nil {
 		return look{}, err

@@ -6,6 +6,7 @@ import (
 
 	"referee/models"
 	"referee/referee/internal/arrival"
+	"referee/referee/internal/inventory"
 	"referee/referee/replay/internal/chromium"
 )
 
@@ -38,15 +39,24 @@ type Job struct {
 	OnBaseline, ReadOnly bool
 	// Film takes a screenshot after every step.
 	Film bool
-	// Survey lists the final page's links, and leaves out an observation that cannot be read instead of blocking on it.
+	// Survey lists the final page's links and takes its inventory. It leaves out what cannot be read instead of blocking on it.
 	Survey bool
+	// Drive gives a survey its steps as it goes, in place of the check's. It is called anew if the attempt has to begin again.
+	Drive func(context.Context, *Session) error
 }
 
 func (j Job) reads(name string) bool { return j.Reads != nil && j.Reads(name) }
 
 // looksFor reports whether the rule, or a scan, needs a kind of signal that is not there for the taking.
 func (j Job) looksFor(kind models.SignalKind) bool {
-	return j.reads(string(kind)) || j.Survey && (kind == models.SignalGarbledText || kind == models.SignalWideElement)
+	switch kind {
+	case models.SignalGarbledText, models.SignalWideElement:
+		return j.reads(string(kind)) || j.Survey
+	case models.SignalDeadControl, models.SignalLostInput:
+		return j.reads(string(kind)) || j.Drive != nil && !j.ReadOnly
+	default:
+		return j.reads(string(kind))
+	}
 }
 
 func (j Job) goal() arrival.Goal {
@@ -74,8 +84,9 @@ type Recording struct {
 	Timeline models.Timeline
 	// Frames has a JPEG for each step of the timeline, or nil where the page gave none. The last is the final page.
 	Frames [][]byte
-	// Links are those of the final page of a survey.
-	Links []Link
+	// Links and Inventory are those of the final page of a survey.
+	Links     []Link
+	Inventory inventory.Page
 	// Logins are those whose credentials were sent.
 	Logins []Login
 

@@ -110,7 +110,7 @@ func (a *attempt) recording(result models.Attempt, began time.Time) Recording {
 		a.frames = append(a.frames, nil)
 	}
 	return Recording{
-		Attempt: result, Timeline: a.secrets.FromTimeline(timeline), Frames: a.frames, Links: a.links,
+		Attempt: result, Timeline: a.secrets.FromTimeline(timeline), Frames: a.frames, Links: a.links, Inventory: a.inventory,
 		viewport: a.setup.Viewport, began: began,
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"referee/models"
+	"referee/referee/internal/inventory"
 	"referee/referee/replay/internal/chromium"
 )
 
@@ -30,6 +31,8 @@ var (
 	// effectScript runs there too, but only before a click whose effects are watched.
 	effectScript  = joined("hooks")
 	commandScript = joined(commandFiles()...)
+	// surveyScript takes its place in a survey.
+	surveyScript = inOneScope(sourceOf(commandFiles()...) + inventory.Script())
 )
 
 // PageScript is the source of what a replay runs in a page. Exported tests take their way of reading from it.
@@ -47,13 +50,17 @@ func commandFiles() []string {
 	return append(names, "commands")
 }
 
-func joined(names ...string) string {
+func joined(names ...string) string { return inOneScope(sourceOf(names...)) }
+
+func inOneScope(source string) string { return "(() => {\n" + source + "})()" }
+
+func sourceOf(names ...string) string {
 	var source strings.Builder
 	for _, name := range names {
 		content, _ := scripts.ReadFile("js/" + name + ".js")
 		source.Write(content)
 	}
-	return "(() => {\n" + source.String() + "})()"
+	return source.String()
 }
 
 // post runs an expression in one world of a frame, before any that is sent later, and waits for no answer.

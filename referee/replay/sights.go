@@ -71,7 +71,7 @@ func (a *attempt) lookForTrouble(ctx context.Context, readings map[string]readin
 			found, err = a.overlaps(ctx, readings)
 		default:
 		}
-		if err != nil {
+		if _, isObstacle := stopOf(err); err != nil && (!isObstacle || !a.job.Survey) {
 			return nil, err
 		}
 		signals = append(signals, found...)
@@ -83,6 +83,8 @@ func (a *attempt) lookForTrouble(ctx context.Context, readings map[string]readin
 func (a *attempt) requireDeeds() error {
 	after := a.job.Check.Rule.After
 	switch {
+	case a.job.Survey:
+		return nil
 	case after != "" && !locked(a.watch, func() bool { return a.watch.glimpses.actedOn }):
 		return blocked(models.CauseOutOfScope, "the rule %s applies only after a step has acted on %s, and none did", a.job.Check.Rule.ID, after)
 	case a.job.looksFor(models.SignalDeadControl) && !a.action.watched:

@@ -62,7 +62,7 @@ func (a *attempt) becomeVisitor(ctx context.Context, name string) error {
 	if err := a.open(ctx, a.visitor); err != nil {
 		return err
 	}
-	defer a.visitor.proxy.DuringLogin()()
+	defer a.visitor.proxy.AllowWrites()()
 	return a.signIn(ctx)
 }
 

@@ -51,9 +51,13 @@ type watcher struct {
 }
 
 func newWatcher(job Job, setup models.Setup, known *secrets.Set) *watcher {
+	script := commandScript
+	if job.Survey {
+		script = surveyScript
+	}
 	return &watcher{
 		job: job, setup: setup, secrets: known, began: time.Now(), changed: make(chan struct{}, 1),
-		scripts: commandScript + watchScript(job), clock: clockScript(setup.Time), glimpses: glimpses{appeared: map[string]bool{}},
+		scripts: script + watchScript(job), clock: clockScript(setup.Time), glimpses: glimpses{appeared: map[string]bool{}},
 		workers: map[proto.TargetSessionID]chromium.Session{}, traffic: newTraffic(job.Project.IgnoreRequests),
 	}
 }

@@ -62,7 +62,7 @@ func (c *crawl) applyRules(v visit) {
 		if !applies {
 			continue
 		}
-		holds, err := r.condition.Holds(page)
+		fails, err := r.fails(page)
 		if err != nil {
 			c.covered.AddGap(v.target.address, fmt.Sprintf("the rule %s has no answer: %v", r.Rule.ID, err))
 			continue
@@ -71,11 +71,12 @@ func (c *crawl) applyRules(v visit) {
 		if len(v.steps) == 1 || r.Rule.Oracle == models.OracleMetamorphic {
 			c.covered.Applied[r.Rule.ID]++
 		}
-		if doubt := r.Rule.BuiltIn().Doubt; holds || doubt != nil && doubt(page.Observed) != "" {
+		if !fails {
 			continue
 		}
+		c.isNewCause(c.causesOf(r, page)...)
 		check := r.Check
-		check.Bundle.Title, check.Bundle.Steps, check.Bundle.Observed = titleOf(r.Rule, v), v.steps, page.Observed
+		check.Bundle.Title, check.Bundle.Steps, check.Bundle.Observed = titleOf(r.Rule, v.inWords()), v.steps, page.Observed
 		attempt := v.seen.Attempt
 		attempt.Result, attempt.Observed, attempt.Signals = models.ResultReproduced, page.Observed, page.Signals
 		evidence := gate.Subject{Project: c.project, Check: check}.Bug(models.Run{Attempts: []models.Attempt{attempt}})
@@ -83,11 +84,15 @@ func (c *crawl) applyRules(v visit) {
 	}
 }
 
-func titleOf(failed models.Rule, v visit) string {
+func (v visit) inWords() string {
 	where := fmt.Sprintf("%.120s", v.page)
 	if len(v.steps) > 1 {
 		where += fmt.Sprintf(" after choosing %q", v.steps[1].Value)
 	}
+	return where
+}
+
+func titleOf(failed models.Rule, where string) string {
 	trouble := failed.BuiltIn().Trouble
 	if trouble == "" {
 		return fmt.Sprintf("Not so on %s: %s", where, failed.Title)

@@ -1,12 +1,15 @@
 package scan
 
 import (
+	"cmp"
+	"container/heap"
 	"net/url"
 	"slices"
 	"strings"
 
 	"referee/models"
 	"referee/referee/replay"
+	"referee/referee/scan/internal/caution"
 )
 
 const (
@@ -26,27 +29,47 @@ type target struct {
 	// link is the first one to it that a person can see, and from is the page that has it. From is nil if none is.
 	link replay.Link
 	from *target
+	// way has the steps to a page that was reached by a click or a login, and is nil for one that was loaded.
+	way []models.Step
+	// sameness is as it was last worked out, and number is its place in the order of finding.
+	sameness, number int
 }
 
-// frontier holds the addresses in the order in which they were found.
+// queue is a heap of the targets that wait, with the one that is least like the pages so far on top.
+type queue []*target
+
+func (q queue) Len() int      { return len(q) }
+func (q queue) Swap(i, j int) { q[i], q[j] = q[j], q[i] }
+func (q queue) Less(i, j int) bool {
+	return cmp.Or(q[i].sameness-q[j].sameness, q[i].depth-q[j].depth, q[i].number-q[j].number) < 0
+}
+
+func (q *queue) Push(added any) { *q = append(*q, added.(*target)) }
+
+func (q *queue) Pop() any {
+	last := (*q)[len(*q)-1]
+	*q = (*q)[:len(*q)-1]
+	return last
+}
+
+// frontier holds the addresses that have been found.
 type frontier struct {
 	project models.Project
+	kinds   kinds
 	known   map[string]*target
-	waiting []*target
+	waiting queue
 }
 
 func newFrontier(project models.Project) *frontier {
-	f := &frontier{project: project, known: map[string]*target{}}
-	start := project.Scan.Start
-	if len(start) == 0 {
-		start = []string{project.BaseURL}
-	}
-	for _, page := range start {
-		if resolved, err := project.Resolve(page); err == nil {
+	return &frontier{project: project, known: map[string]*target{}, kinds: kinds{shapes: map[string]bool{}, repeats: map[string]int{}}}
+}
+
+func (f *frontier) startAt(pages []string) {
+	for _, page := range pages {
+		if resolved, err := f.project.Resolve(page); err == nil {
 			f.add(resolved.String(), 0)
 		}
 	}
-	return f
 }
 
 // addressOf returns the form in which the crawl knows a URL, or "" if the URL lies on another origin.
@@ -70,15 +93,20 @@ func (f *frontier) addressOf(link string) string {
 // add returns the target of a URL, or nil if the crawl has no place for it.
 func (f *frontier) add(link string, depth int) *target {
 	address := f.addressOf(link)
-	if known := f.known[address]; known != nil || address == "" || len(address) > longestAddress || len(f.known) >= mostTargets {
-		return known
+	found, isKnown := f.known[address]
+	if !isKnown {
+		if address == "" || len(address) > longestAddress || len(f.known) >= mostTargets {
+			return nil
+		}
+		found = &target{address: address, depth: depth, avoided: f.excludes(address), number: len(f.known)}
+		f.known[address] = found
 	}
-	added := &target{address: address, depth: depth, avoided: f.excludes(address)}
-	f.known[address] = added
-	if depth <= *f.project.Scan.Depth {
-		f.waiting = append(f.waiting, added)
+	// The pages are not visited level by level, so a shorter way may turn up later.
+	if most := *f.project.Scan.Depth; depth <= most && (!isKnown || found.depth > most) {
+		found.depth = depth
+		heap.Push(&f.waiting, found)
 	}
-	return added
+	return found
 }
 
 func (f *frontier) excludes(address string) bool {
@@ -110,10 +138,18 @@ func (f *frontier) reached(address string) {
 }
 
 // take returns the next few targets.
-func (f *frontier) take(most int) []*target {
+func (f *frontier) take(most int, onlyNewKinds bool) []*target {
 	var batch []*target
-	for ; len(f.waiting) > 0 && len(batch) < most; f.waiting = f.waiting[1:] {
-		if next := f.waiting[0]; !next.avoided && !next.taken {
+	for len(f.waiting) > 0 && len(batch) < most {
+		switch next, sameness := f.waiting[0], f.kinds.sameness(f.waiting[0].address); {
+		case next.avoided, next.taken:
+			heap.Pop(&f.waiting)
+		case sameness > next.sameness:
+			next.sameness = sameness
+			heap.Fix(&f.waiting, 0)
+		case sameness > 0 && onlyNewKinds:
+			return batch
+		default:
 			next.taken = true
 			batch = append(batch, next)
 		}
@@ -132,4 +168,9 @@ func (f *frontier) left() (unvisited, avoided int) {
 		}
 	}
 	return unvisited, avoided
+}
+
+// isUnsafe reports whether following a link might sign out, change something, or fetch a file that is no page.
+func isUnsafe(address string, link replay.Link) bool {
+	return link.Acts || link.Download || caution.Link(address, link.Label)
 }

@@ -31,6 +31,11 @@ type sortOrder struct {
 type rulebook struct {
 	setup     models.Setup
 	onAnyPage []rule
+	// afterInput are about what a click or an entry has done.
+	afterInput []rule
+	// unbound has, by their IDs, the rules whose observations nobody has named.
+	unbound map[string]models.Rule
+	project models.Project
 	// brokenLink is nil if the project skips that rule.
 	brokenLink *rule
 	control    models.Observation
@@ -41,18 +46,21 @@ type rulebook struct {
 
 func newRulebook(project models.Project) (rulebook, error) {
 	settings := project.Scan
-	book := rulebook{setup: models.Setup{Account: settings.Account}, names: map[models.Observation]string{}}
-	labels := map[string]string{"sorted-ascending": settings.Sort.Ascending, "sorted-descending": settings.Sort.Descending}
+	book := rulebook{setup: models.Setup{Account: settings.Account}, names: map[models.Observation]string{}, unbound: map[string]models.Rule{}, project: project}
+	labels := map[string]string{ascendingRule: settings.Sort.Ascending, descendingRule: settings.Sort.Descending}
 	for _, candidate := range bundle.Rules(project) {
 		label, supplied := labels[candidate.ID], settings.Observe
 		if label != "" {
 			supplied = models.Observations{"values": cmp.Or(settings.Observe["prices"], project.Observe["prices"])}
 		}
-		if project.SwitchedOff(candidate.ID) || slices.Contains(settings.SkipRules, candidate.ID) || label == "" && needsSteps(candidate) {
+		if project.SwitchedOff(candidate.ID) || slices.Contains(settings.SkipRules, candidate.ID) {
 			continue
 		}
 		check, complete := bind(candidate, supplied, project)
-		if !complete {
+		if !complete || candidate.Oracle == models.OracleMetamorphic {
+			book.unbound[candidate.ID] = candidate
+		}
+		if !complete || label == "" && needsSteps(candidate) && (!settings.Act || !isAboutInput(candidate)) {
 			continue
 		}
 		ready, err := compile(check)
@@ -78,6 +86,28 @@ func needsSteps(candidate models.Rule) bool {
 		return builtIn.Trouble == ""
 	}
 	return slices.ContainsFunc(slices.Collect(maps.Values(candidate.Observe)), func(o models.Observation) bool { return o.Early })
+}
+
+// isAboutInput is true of the built-in rules that need a step, and nothing else.
+func isAboutInput(candidate models.Rule) bool {
+	builtIn := candidate.BuiltIn()
+	return builtIn.Backs && builtIn.Trouble == "" && !builtIn.FromBaseline
+}
+
+func (r rule) isAboutInput() bool { return isAboutInput(r.Rule) }
+
+// open returns a built-in rule with observations of the scan's own choice, unless the project has named or ruled out any.
+func (b *rulebook) open(id string, chosen models.Observations) (rule, bool) {
+	candidate, isUnbound := b.unbound[id]
+	if !isUnbound || candidate.BuiltIn().ID == "" {
+		return rule{}, false
+	}
+	check, complete := bind(candidate, chosen, b.project)
+	if !complete || len(check.Bundle.Observe) < len(chosen) {
+		return rule{}, false
+	}
+	ready, err := compile(check)
+	return ready, err == nil
 }
 
 // bind reports false for a rule that no bundle of the scan could name, as when an observation is still open.
@@ -113,6 +143,8 @@ func (b *rulebook) add(ready rule, label string) {
 		b.orders = append(b.orders, sortOrder{label, ready})
 	case ready.Rule.ID == brokenLinkRule:
 		b.brokenLink = &ready
+	case ready.isAboutInput():
+		b.afterInput = append(b.afterInput, ready)
 	default:
 		b.onAnyPage = append(b.onAnyPage, ready)
 	}
@@ -167,6 +199,17 @@ func (b *rulebook) universal() []rule {
 
 // stateFor returns a surveyed page as a rule reads it, and whether the rule is about that page.
 func (b *rulebook) stateFor(r rule, attempt models.Attempt) (models.PageState, bool) {
+	observed := models.Values{}
+	for name, observation := range r.Observe {
+		if value, read := attempt.Observed[b.names[observation]]; read {
+			observed[name] = value
+		}
+	}
+	return r.stateOf(attempt, observed)
+}
+
+// stateOf takes the values under the rule's own names.
+func (r rule) stateOf(attempt models.Attempt, observed models.Values) (models.PageState, bool) {
 	page := models.PageState{
 		Observed: models.Values{}, URL: attempt.URL, Title: attempt.Title, Status: attempt.Status, Requests: attempt.Requests,
 		Happenings: attempt.Happenings, Language: attempt.Language,
@@ -178,14 +221,14 @@ func (b *rulebook) stateFor(r rule, attempt models.Attempt) (models.PageState, b
 	if attempt.Status >= 500 && !r.reads("status") && !r.reads(string(models.SignalServerError)) {
 		return page, false
 	}
-	if r.readsWhatNoVisitGathers() {
+	if !r.isAboutInput() && r.readsWhatNoVisitGathers() {
 		return page, false
 	}
 	if r.Rule.Match != "" && !models.Match(r.Rule.Match, models.PathOf(attempt.URL)) {
 		return page, false
 	}
-	for name, observation := range r.Observe {
-		value, read := attempt.Observed[b.names[observation]]
+	for name := range r.Observe {
+		value, read := observed[name]
 		if !read {
 			return page, false
 		}
@@ -196,6 +239,15 @@ func (b *rulebook) stateFor(r rule, attempt models.Attempt) (models.PageState, b
 	}
 	applies, err := r.given.Holds(page)
 	return page, applies && err == nil
+}
+
+func (r rule) fails(page models.PageState) (bool, error) {
+	holds, err := r.condition.Holds(page)
+	if err != nil || holds {
+		return false, err
+	}
+	doubt := r.Rule.BuiltIn().Doubt
+	return doubt == nil || doubt(page.Observed) == "", nil
 }
 
 // reads reports whether the rule uses a built-in name that none of its observations hides.

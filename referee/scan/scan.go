@@ -1,31 +1,31 @@
-// Package scan crawls a site with the rules, and writes a bundle for each failure. It judges nothing: its bundles
-// are replayed like anyone's.
+// Package scan goes through a site with the rules, and writes a bundle for each failure. It judges nothing: its
+// bundles are replayed like anyone's.
 package scan
 
 import (
 	"context"
-	"fmt"
 	"maps"
-	"net/http"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"referee/models"
 	"referee/referee/replay"
+	"referee/referee/scan/internal/walk"
 )
 
 // Source is the source of the bundles that a scan writes.
 const Source = "scan"
 
-const (
-	atOnce        = 3
-	triesPerVisit = 3
-)
+const triesPerVisit = 3
 
 // Browser visits a page in a clean context. A judge.Judge is one.
 type Browser interface {
 	Survey(ctx context.Context, project models.Project, check models.Check) (replay.Recording, error)
+}
+
+// Driver is a Browser that can also be given one step after another. With any other, a scan only opens addresses.
+type Driver interface {
+	Browser
+	Drive(ctx context.Context, project models.Project, check models.Check, driver replay.Driver) (replay.Recording, error)
 }
 
 // Report is what a scan has seen and found.
@@ -34,120 +34,113 @@ type Report struct {
 	Findings []Finding
 }
 
-// Run crawls breadth first, so that each failure is reported on the page nearest to the start. Progress hears of
-// every few pages. Beside an error, the report has what was found until then.
+// Run looks at the site's pages first, and acts on them afterwards if the project lets it. Progress hears of every few
+// pages or actions. Beside an error, the report has what was found until then.
 func Run(ctx context.Context, browser Browser, project models.Project, progress func(models.ScanCoverage)) (Report, error) {
-	project.Scan = project.Scan.WithDefaults()
-	rules, err := newRulebook(project)
+	c, err := newCrawl(browser, project, progress)
 	if err != nil {
 		return Report{}, err
 	}
-	pace := time.NewTicker(time.Duration(float64(time.Second) / project.Scan.Rate))
-	defer pace.Stop()
-	c := &crawl{
-		browser: browser, project: project, rules: rules, pace: pace.C,
-		frontier: newFrontier(project), examined: map[string]bool{}, covered: models.ScanCoverage{Applied: rules.tally()},
-		found: findings{byEvidence: map[models.Fingerprint]*Finding{}},
-	}
-	for err == nil {
-		batch := c.frontier.take(min(atOnce, project.Scan.Pages-c.covered.Pages))
-		if len(batch) == 0 {
-			break
-		}
-		err = c.visitAll(ctx, batch)
-		progress(c.coverage())
-	}
-	if err == nil && len(c.examined) == 0 {
-		err = models.Errorf(models.ErrUnavailable, "no page could be scanned: %s", c.whyNothing())
-	}
+	defer c.pace.Stop()
+	err = c.run(ctx)
+	c.reportSuspects(ctx)
 	c.reportBrokenLinks()
 	return Report{Coverage: c.coverage(), Findings: c.found.list()}, err
 }
 
 // crawl is a scan under way. Only its surveys run side by side.
 type crawl struct {
-	browser  Browser
+	browser Browser
+	// driver is nil if the browser is none.
+	driver   Driver
 	project  models.Project
 	rules    rulebook
-	pace     <-chan time.Time
+	pace     *time.Ticker
+	progress func(models.ScanCoverage)
+	login    login
 	frontier *frontier
+	walk     *walk.Walk
+	// acting is set once the looking is over. clicks counts the links that were followed by a click until then.
+	acting bool
+	clicks int
 	// examined has the addresses that visits ended on, since several links may lead to one page.
 	examined map[string]bool
-	missing  []missingPage
+	// gotPastSignIn is set once a page has been about anything else.
+	gotPastSignIn bool
+	missing       []missingPage
+	// causes has those of the failures so far, and suspects the failures whose steps are yet to be shortened.
+	causes   map[models.Fingerprint]bool
+	suspects []suspect
+	listed   listed
 	found    findings
 	covered  models.ScanCoverage
 }
 
-// visit is one list of steps, and what it led to.
-type visit struct {
-	target *target
-	// page is the address that the target led to.
-	page  string
-	steps []models.Step
-	rules []rule
-	seen  replay.Recording
+func newCrawl(browser Browser, project models.Project, progress func(models.ScanCoverage)) (*crawl, error) {
+	project.Scan = project.Scan.WithDefaults()
+	driver, canDrive := browser.(Driver)
+	c := &crawl{
+		browser: browser, driver: driver, progress: progress, frontier: newFrontier(project), examined: map[string]bool{},
+		causes: map[models.Fingerprint]bool{}, listed: listed{}, found: findings{byEvidence: map[models.Fingerprint]*Finding{}},
+	}
+	if project.Scan.Act && project.IsReadOnly() {
+		c.covered.AddGap("/", "its buttons and forms were left alone, since this site is a baseline that is only read")
+	}
+	project.Scan.Act = project.Scan.Act && canDrive && !project.IsReadOnly()
+	rules, err := newRulebook(project)
+	if err != nil {
+		return nil, err
+	}
+	c.project, c.rules, c.covered.Applied, c.covered.Acted = project, rules, rules.tally(), project.Scan.Act
+	c.pace = time.NewTicker(time.Duration(float64(time.Second) / project.Scan.Rate))
+	return c, nil
 }
 
-func (c *crawl) visitAll(ctx context.Context, batch []*target) error {
-	visits := make([]visit, len(batch))
-	for i, target := range batch {
-		visits[i] = visit{target: target, steps: []models.Step{goTo(target.address)}, rules: c.rules.onAnyPage}
-	}
-	if err := c.surveyAll(ctx, visits); err != nil {
+func (c *crawl) run(ctx context.Context) error {
+	if err := c.begin(ctx); err != nil {
 		return err
 	}
-	var sorts []visit
-	for _, v := range visits {
-		c.covered.Pages++
-		v.page = c.frontier.addressOf(v.seen.Attempt.URL)
-		if c.arrived(v) {
-			c.frontier.follow(v.target, v.seen.Links)
-			c.applyRules(v)
-			sorts = append(sorts, c.rules.sortsOf(v)...)
-		}
-	}
-	if err := c.surveyAll(ctx, sorts); err != nil {
+	if err := c.look(ctx); err != nil {
 		return err
 	}
-	for _, v := range sorts {
-		if attempt := v.seen.Attempt; attempt.Result == models.ResultBlocked {
-			c.covered.AddGap(v.target.address, "the sort could not be tried: "+attempt.Message)
-		} else {
-			c.applyRules(v)
+	if len(c.examined) == 0 {
+		return models.Errorf(models.ErrUnavailable, "no page could be scanned: %s", c.whyNothing())
+	}
+	for c.acting = c.project.Scan.Act; c.acting && c.hasRoom() && c.walk.HasWork(true); {
+		if err := c.makeTrip(ctx); err != nil {
+			return err
 		}
+	}
+	if !c.gotPastSignIn {
+		return models.Errorf(models.ErrUnavailable, "the scan saw only a sign-in page; %s", c.howToSignIn())
 	}
 	return nil
 }
 
-func (c *crawl) surveyAll(ctx context.Context, visits []visit) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(atOnce)
-	if c.rules.setup.Account != "" {
-		// They would take turns anyway, and this way none logs in after a refusal.
-		group.SetLimit(1)
+// look spends the visits on pages of a new kind first, then on what only a click leads to, and the rest on more of the same.
+func (c *crawl) look(ctx context.Context) (err error) {
+	for err == nil && c.covered.Pages < c.project.Scan.Pages {
+		mayClick := c.driver != nil && c.hasRoom() && c.walk.HasWork(false)
+		switch batch := c.frontier.take(min(atOnce, c.project.Scan.Pages-c.covered.Pages), mayClick); {
+		case len(batch) > 0:
+			err = c.visitAll(ctx, batch)
+		case mayClick:
+			err = c.makeTrip(ctx)
+		default:
+			return nil
+		}
+		c.progress(c.coverage())
 	}
-	for i := range visits {
-		group.Go(func() (err error) {
-			visits[i].seen, err = c.survey(ctx, visits[i].steps)
-			return err
-		})
-	}
-	return group.Wait()
+	return err
 }
 
-// survey ends the scan when our side keeps failing, as the next page would fare no better.
-func (c *crawl) survey(ctx context.Context, steps []models.Step) (replay.Recording, error) {
-	check := models.Check{Bundle: models.Bundle{Setup: c.rules.setup, Steps: steps}, Observe: c.rules.observations()}
+// persist ends the scan when our side keeps failing, as the next page would fare no better.
+func (c *crawl) persist(ctx context.Context, page string, browse func() (replay.Recording, error)) (replay.Recording, error) {
 	for try := 1; ; try++ {
-		if err := ctx.Err(); err != nil {
+		if err := c.awaitPace(ctx); err != nil {
 			return replay.Recording{}, err
 		}
-		select {
-		case <-c.pace:
-		case <-ctx.Done():
-			return replay.Recording{}, ctx.Err()
-		}
-		seen, err := c.browser.Survey(ctx, c.project, check)
+		seen, err := browse()
 		if err != nil {
 			return seen, err
 		}
@@ -156,35 +149,21 @@ func (c *crawl) survey(ctx context.Context, steps []models.Step) (replay.Recordi
 		}
 		// A site may lock an account whose login it keeps refusing.
 		if try == triesPerVisit || seen.Attempt.Cause == models.CauseLogin && try == models.RefusalsToPause {
-			return seen, models.Errorf(models.ErrUnavailable, "the scan stopped at %s: %s", steps[0].URL, seen.Attempt.Message)
+			return seen, models.Errorf(models.ErrUnavailable, "the scan stopped at %s: %s", page, seen.Attempt.Message)
 		}
 	}
 }
 
-// arrived reports whether a visit ended on a page that is new, and that the rules can be held against.
-func (c *crawl) arrived(v visit) bool {
-	attempt, page := v.seen.Attempt, v.page
-	switch {
-	case attempt.Status == http.StatusNotFound || attempt.Status == http.StatusGone:
-		if v.target.depth > 0 {
-			c.missing = append(c.missing, missingPage{v.target, attempt.Status})
-			return false
-		}
-		fallthrough
-	case attempt.Status/100 == 4:
-		c.covered.AddGap(v.target.address, fmt.Sprintf("it answers %d %s", attempt.Status, http.StatusText(attempt.Status)))
-	case attempt.Result == models.ResultBlocked && page == "" && attempt.Step == 0:
-		c.covered.AddGap(v.target.address, "it is a download or an empty answer, and not a page")
-	case attempt.Result == models.ResultBlocked:
-		c.covered.AddGap(v.target.address, attempt.Message)
-	case page == "":
-		c.covered.AddGap(v.target.address, "it leads to another origin, "+models.Origin(attempt.URL))
-	case !c.examined[page] && !c.frontier.excludes(page):
-		c.examined[page] = true
-		c.frontier.reached(page)
-		return true
+func (c *crawl) awaitPace(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return err
 	}
-	return false
+	select {
+	case <-c.pace.C:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 func (c *crawl) whyNothing() string {
@@ -198,6 +177,10 @@ func (c *crawl) coverage() models.ScanCoverage {
 	sofar := c.covered
 	sofar.Applied = maps.Clone(sofar.Applied)
 	sofar.Unvisited, sofar.Avoided = c.frontier.left()
+	sofar.Kinds, sofar.Failures = len(c.frontier.kinds.shapes), len(c.found.all)+len(c.suspects)
+	if c.walk != nil {
+		sofar.UntriedControls, sofar.AvoidedControls = c.walk.Left()
+	}
 	return sofar
 }
 

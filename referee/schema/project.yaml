@@ -283,7 +283,7 @@ ScanSettings:
   description: "The bounds of a scan, and what it looks at."
   type: object
   properties:
-    start: {$ref: Texts, description: "The pages to begin at; the base URL unless set."}
+    start: {$ref: Texts, description: "The pages to begin at; unless set, where the login lands and the base URL."}
     pages: {type: integer, minimum: 1, maximum: 5000, default: 100}
     depth: {type: integer, minimum: 0, maximum: 100, default: 3}
     rate: {type: number, minimum: 0.01, maximum: 100, default: 4, description: "The most visits to begin in a second."}
@@ -296,6 +296,9 @@ ScanSettings:
       required: [selector]
       properties: {selector: {$ref: Selector}, ascending: {type: string}, descending: {type: string}}
     skip_rules: {$ref: Texts}
+    act: {type: boolean, description: "Also press buttons, choose options and send forms. That writes to the site."}
+    actions: {type: integer, minimum: 1, maximum: 100000, default: 300, description: "The most presses, choices and forms of a scan that acts."}
+    seed: {type: integer, minimum: 0, maximum: 2147483647, default: 0, description: "Decides the order of the actions, and the words that they enter."}
     every_hours: {type: integer, minimum: 0, maximum: 8784, description: "How often the server scans; 0 is never."}
     on_deploy: {type: boolean}
 

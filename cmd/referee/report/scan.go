@@ -24,9 +24,14 @@ func StartScanProgress(w io.Writer) ScanProgress {
 
 // Update shows the pages so far.
 func (p ScanProgress) Update(coverage models.ScanCoverage) {
-	if p.screen.terminal {
-		fmt.Fprintf(p.out, "\r\x1b[K%s %d visited, %d more found", p.screen.paint(cyan, "Scanning:"), coverage.Pages, coverage.Unvisited)
+	if !p.screen.terminal {
+		return
 	}
+	sofar := fmt.Sprintf("%d visited, %d more found", coverage.Pages, coverage.Unvisited)
+	if coverage.Actions > 0 {
+		sofar = fmt.Sprintf("%d visited, %d actions done, %d more found", coverage.Pages, coverage.Actions, coverage.UntriedControls)
+	}
+	fmt.Fprintf(p.out, "\r\x1b[K%s %s, %d to judge", p.screen.paint(cyan, "Scanning:"), sofar, coverage.Failures)
 }
 
 // Stop replaces the display with what was seen, and what was not.
@@ -38,6 +43,7 @@ func (p ScanProgress) Stop(coverage models.ScanCoverage) {
 		return
 	}
 	fmt.Fprintf(p.out, "Pages scanned: %d. Not reached: %d. Excluded or unsafe: %d.\n", coverage.Pages, coverage.Unvisited, coverage.Avoided)
+	fmt.Fprintln(p.out, coverage.ControlsInWords())
 	for _, rule := range slices.Sorted(maps.Keys(coverage.Applied)) {
 		if coverage.Applied[rule] == 0 {
 			fmt.Fprintf(p.out, "  The rule %s applied to no page.\n", rule)

@@ -109,7 +109,7 @@ func (b bug) refuseSecondTicket(ctx context.Context, before models.Finding) erro
 			continue
 		}
 		// An edit of a rule can make one bug of two that each have a ticket. An undo brings back what was there.
-		wasBeside, err := b.tx.HadLiveTicket(ctx, other.ID, before.Decision.At)
+		wasBeside, err := b.tx.HadLiveTicket(ctx, other.ID, before.ID)
 		if err != nil {
 			return err
 		}

@@ -13,7 +13,6 @@ import (
 	"referee/referee/internal/projects"
 	"referee/referee/internal/tick"
 	"referee/referee/internal/triage"
-	"referee/referee/replay"
 	"referee/referee/scan"
 )
 
@@ -82,7 +81,7 @@ func (s *Service) makeScan(ctx context.Context, current models.Scan) (models.Sca
 	if err != nil {
 		return current, err
 	}
-	browser := countingBrowser{Browser: s.Browser, logins: projects.LoginsOf(s.Store, project)}
+	browser := countingLogins(s.Browser, projects.LoginsOf(s.Store, project))
 	report, failure := scan.Run(ctx, browser, project.Project.At(site), func(coverage models.ScanCoverage) {
 		current.Coverage = coverage
 		if err := s.Store.SaveScan(ctx, current); err != nil && ctx.Err() == nil {
@@ -114,32 +113,4 @@ func (s *Service) submitScanned(ctx context.Context, from models.Scan, found mod
 		IdempotencyKey: fmt.Sprintf("scan %d %x", from.ID, sha256.Sum256(body)),
 	})
 	return finding.ID, err
-}
-
-// countingBrowser makes a scan's logins count like those of replays.
-type countingBrowser struct {
-	scan.Browser
-	logins projects.Logins
-}
-
-func (b countingBrowser) Survey(ctx context.Context, project models.Project, check models.Check) (replay.Recording, error) {
-	site := project.Site()
-	check.Environment, check.Bundle.Setup.BaseURL = site.Environment, site.BaseURL
-	paused, err := b.logins.Obstacle(ctx, check)
-	if err != nil {
-		return replay.Recording{}, err
-	}
-	if paused != "" {
-		return replay.Recording{}, models.Errorf(models.ErrUnavailable, "%s", paused)
-	}
-	recording, err := b.Browser.Survey(ctx, project, check)
-	if err != nil {
-		return recording, err
-	}
-	for _, login := range recording.Logins {
-		if err := b.logins.Tried(ctx, site.Account(login.Account), login.Refusal); err != nil {
-			return recording, err
-		}
-	}
-	return recording, nil
 }

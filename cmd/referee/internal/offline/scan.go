@@ -34,9 +34,13 @@ func ScanCommand() *cobra.Command {
 With only --base-url the universal rules apply. A project file adds its own rules, and under scan: the prices, items
 and sort control to look at. The scan submits no form, and keeps off links that look as if they sign out or delete.
 
-The exit codes are those of check. A scan that breaks off and has found nothing exits with 3.`,
+With --act it also presses buttons, chooses options and sends forms. That WRITES to the site: it adds records and places
+orders. It keeps off controls that look as if they sign out or delete, but use it only on a site made for testing.
+
+The exit codes are those of check. A scan that has found nothing exits with 3 if it broke off, or saw only a sign-in page.`,
 		Example: `  referee scan --base-url http://localhost:3000
-  referee scan --project project.yaml --pages 500 --exclude '/admin*' --out evidence`,
+  referee scan --project project.yaml --pages 500 --exclude '/admin*' --out evidence
+  referee scan --project project.yaml --account shopper --act`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			project, err := bundle.LoadProject(flags.project, flags.baseURL)
@@ -63,10 +67,11 @@ The exit codes are those of check. A scan that breaks off and has found nothing 
 
 // scanFlags stand over the project's scan settings.
 type scanFlags struct {
-	pages, depth int
-	rate         float64
-	exclude      []string
-	account      string
+	pages, depth, actions, seed int
+	act                         bool
+	rate                        float64
+	exclude                     []string
+	account                     string
 }
 
 func (f *scanFlags) declare(command *cobra.Command) {
@@ -76,6 +81,9 @@ func (f *scanFlags) declare(command *cobra.Command) {
 	flags.Float64Var(&f.rate, "rate", defaults.Rate, "begin at most `N` visits a second")
 	flags.StringArrayVar(&f.exclude, "exclude", nil, "keep off the paths that fit `PATTERN`, such as '/admin*'; may be repeated")
 	flags.StringVar(&f.account, "account", "", "sign in with the project's account of this `NAME`")
+	flags.BoolVar(&f.act, "act", false, "also press buttons and send forms, which writes to the site")
+	flags.IntVar(&f.actions, "actions", defaults.Actions, "with --act, make at most `N` presses, choices and forms")
+	flags.IntVar(&f.seed, "seed", 0, "let `N` decide the order of the actions, and the words that they enter")
 }
 
 func (f *scanFlags) apply(command *cobra.Command, project models.Project) (models.ScanSettings, error) {
@@ -96,6 +104,15 @@ func (f *scanFlags) apply(command *cobra.Command, project models.Project) (model
 	}
 	if use("rate", f.rate >= 0.01 && f.rate <= 100, "give a number from 0.01 to 100") {
 		settings.Rate = f.rate
+	}
+	if use("act", true, "") {
+		settings.Act = f.act
+	}
+	if use("actions", f.actions >= 1, "give 1 or more") {
+		settings.Actions = f.actions
+	}
+	if use("seed", f.seed >= 0, "give 0 or more") {
+		settings.Seed = f.seed
 	}
 	if _, known := project.Accounts[f.account]; use("account", known || f.account == "", "name one of the accounts in the file of --project") {
 		settings.Account = f.account

@@ -57,9 +57,9 @@ type Network struct {
 	mu      sync.Mutex
 	refused []string
 	failure *AccessError
-	// writes are those that a read-only network has refused. It refuses none while loggingIn is set.
-	writes    []Write
-	loggingIn bool
+	// writes are those that a read-only network has refused. It refuses none while writesAllowed is set.
+	writes        []Write
+	writesAllowed bool
 }
 
 // NewNetwork returns the network of a policy. Close it when it is no longer needed.

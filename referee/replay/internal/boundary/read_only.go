@@ -17,12 +17,12 @@ type Write struct {
 // SocketMessage stands for the method of a WebSocket's message.
 const SocketMessage = "a message to"
 
-// DuringLogin lets writes through until end is called.
-func (n *Network) DuringLogin() (end func()) {
-	set := func(loggingIn bool) {
+// AllowWrites lets writes through until end is called, as a login needs.
+func (n *Network) AllowWrites() (end func()) {
+	set := func(writesAllowed bool) {
 		n.mu.Lock()
 		defer n.mu.Unlock()
-		n.loggingIn = loggingIn
+		n.writesAllowed = writesAllowed
 	}
 	set(true)
 	return func() { set(false) }
@@ -71,7 +71,7 @@ func (n *Network) letsWrite(request *http.Request) bool {
 	})
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	return n.loggingIn || isListed && (request.Method == http.MethodPost || request.Method == http.MethodGet)
+	return n.writesAllowed || isListed && (request.Method == http.MethodPost || request.Method == http.MethodGet)
 }
 
 func (n *Network) noteRefusal(write Write) {
