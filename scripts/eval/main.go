@@ -1,5 +1,5 @@
 // Command eval sends generated findings about the demo shop through a real server and browser, prints what became of
-// them, and fails if a target is missed. docs/evaluation.md explains the set.
+// them, and lets a scan find what it can. It fails if a target is missed. docs/evaluation.md explains the method.
 package main
 
 import (
@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"syscall"
 
 	"referee/cmd/referee/shop"
@@ -18,9 +19,20 @@ func main() {
 	binary := flag.String("referee", "bin/referee", "the `PROGRAM` to evaluate")
 	every := flag.Int("every", 1, "send only one report in `N`, for a quick look; the targets then cannot all be met")
 	verbose := flag.Bool("v", false, "also print what became of each report")
+	only := flag.String("only", "", "evaluate only the `PART` called findings, or that called scan")
+	apps := flag.String("apps", filepath.Join(os.TempDir(), "referee-apps"), "the `FOLDER` of the gauntlet's applications")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := evaluate(ctx, *binary, max(1, *every), *verbose)
+	var err error
+	if *only != "scan" {
+		err = evaluate(ctx, *binary, max(1, *every), *verbose)
+	}
+	if *only != "findings" {
+		targets, failure := evaluateScan(ctx, os.Stdout, *binary, *apps)
+		if err = errors.Join(err, failure); !printTargets(os.Stdout, targets) {
+			err = errors.Join(err, errors.New("the scan missed a target"))
+		}
+	}
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "eval:", err)

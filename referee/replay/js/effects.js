@@ -95,9 +95,14 @@ function armEffects(element) {
   dispatchEvent(new Event('referee-armed'));
 }
 
-for (const type of ['referee-effect', 'scroll', 'invalid', 'reset', 'change', 'toggle', 'copy', 'cut', 'beforeprint', 'volumechange', 'seeking', 'ratechange', 'message']) {
+for (const type of ['referee-effect', 'scroll', 'invalid', 'reset', 'toggle', 'copy', 'cut', 'beforeprint', 'volumechange', 'seeking', 'ratechange', 'message']) {
   addEventListener(type, () => effects.click && (effects.click.effect = true), true);
 }
+// A field that was typed in says so when it loses the focus, wherever the click goes.
+addEventListener('change', event => {
+  const [field] = event.composedPath();
+  if (effects.click && !(event.isTrusted && field === effects.click.focused && takesText(field))) effects.click.effect = true;
+}, true);
 addEventListener('referee-request', () => effects.click && (effects.click.requested = true));
 addEventListener('click', event => {
   if (!effects.click) return;
