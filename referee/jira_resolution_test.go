@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"referee/models"
+	"referee/referee"
 	"referee/referee/jira/jiratest"
 	"referee/referee/refereetest"
 )
@@ -157,4 +158,27 @@ func TestAWebhookIsOnlyAHint(t *testing.T) {
 			t.Errorf("a repeated delivery changed the decision to %+v", d.finding().Decision)
 		}
 	})
+}
+
+func TestASecondResolutionDoesNotLetAnUndoMakeTwoLiveTickets(t *testing.T) {
+	d := oneFinding(t, jiratest.Cloud, nil)
+	d.approve()
+	d.jira.Resolve("SHOP-1", "Won't Do")
+	d.poll()
+	for _, memory := range orFail(d.Store.Memories(t.Context(), refereetest.Project, ""))(t).Items {
+		d.must(d.Service.Forget(t.Context(), refereetest.Project, memory.ID, "lead"))
+	}
+	working := d.Beside(t, func(config *referee.Config) { config.Store = config.Store.WithClock(d.now) })
+	again := working.Judged(t, refereetest.Bundle("The cart throws ", "no-js-error"))
+	working.Stop()
+	d.Decide(t, again.ID, models.ChoiceApprove)
+	d.after(time.Minute)
+
+	d.jira.Resolve("SHOP-1", "Cannot Reproduce")
+	d.poll()
+	_, err := d.Service.Undo(t.Context(), d.id, "reviewer")
+	refused(t, err, models.ErrConflict)
+	if !strings.Contains(err.Error(), "has a ticket too") {
+		t.Errorf("got %v", err)
+	}
 }

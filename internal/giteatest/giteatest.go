@@ -43,6 +43,15 @@ DB_TYPE = sqlite3
 INSTALL_LOCK = true
 [cron.update_checker]
 ENABLED = false
+; Whatever a scan enters in its forms, it asks no other host.
+[webhook]
+ALLOWED_HOST_LIST = loopback
+[repository]
+DISABLE_MIGRATIONS = true
+[mirror]
+ENABLED = false
+[openid]
+ENABLE_OPENID_SIGNIN = false
 `
 
 // Site is a Gitea with the user gardener and her private repository seeds.

@@ -16,6 +16,9 @@ func TestDeadControls(t *testing.T) {
 		return with(`<button id="go" onclick="` + code + `">Go</button><script>var tick = setInterval(() => say(performance.now()), 100)</script>`)
 	}
 	playScenes(t, map[string]scene{
+		"after a field was filled": {
+			with(`<input id="name"><button id="go">Send</button>`), "", "steps: [goto /, 'fill #name \"Sam\"', 'click #go']\nrule: no-dead-control", reproduced,
+		},
 		"far down the page":       {with(`<div style="height:3000px"></div><button id="go">Go</button>`), "", clicks, reproduced},
 		"only a beacon":           {does(`navigator.sendBeacon('/poll')`), "", clicks, reproduced},
 		"only a ripple":           {does(`this.classList.add('is-focused'); this.append(Object.assign(document.createElement('i'), {className: 'ripple'}))`), "", clicks, reproduced},
@@ -52,6 +55,11 @@ func TestGarbledTexts(t *testing.T) {
 		scenes[text] = scene{pages{"/": page("<p>" + text + "</p>")}, "", "steps: [goto /]\nrule: no-garbled-text", want}
 	}
 	playScenes(t, scenes)
+}
+
+func TestASelectThatThePageDrawsAnewAtOnceCanBeChosenIn(t *testing.T) {
+	const body = `<main><select onchange="$('main').innerHTML = '<p>NaN left</p>'"><option>All<option>Few</select></main>`
+	playScenes(t, map[string]scene{"by its handler": {pages{"/": page(body)}, "", "steps: [goto /, 'select select \"Few\"']\nrule: no-garbled-text", reproduced}})
 }
 
 func TestKeptInput(t *testing.T) {

@@ -284,7 +284,9 @@ func (w *watcher) frameNavigated(t *tab, event navigatedFrame) {
 }
 
 func (w *watcher) dialogOpening(t *tab, dialog proto.PageJavascriptDialogOpening) {
-	answer := proto.PageHandleJavaScriptDialog{Accept: true}
+	// A driver does not know what it would agree to.
+	asks := dialog.Type == proto.PageDialogTypeConfirm || dialog.Type == proto.PageDialogTypePrompt
+	answer := proto.PageHandleJavaScriptDialog{Accept: w.job.Drive == nil || !asks}
 	if w.answer != nil {
 		answer, w.answer = *w.answer, nil
 	}

@@ -71,12 +71,6 @@ func TestScanInABrowser(t *testing.T) {
 		}
 	}))
 	defer site.Close()
-	pool, err := replay.NewPool(replay.Config{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer pool.Close()
-	referee := judge.New(pool)
 	project := projectOf(t, site.URL, "accounts: {sam: {login: [goto /session]}}\nscan: {account: sam, exclude: /admin*}")
 
 	report, err := scan.Run(t.Context(), referee, project, quietly)
@@ -244,12 +238,7 @@ func TestRulesReadWhatAVisitHasGathered(t *testing.T) {
 		fmt.Fprint(w, "<!doctype html>"+pages[r.URL.Path])
 	}))
 	defer site.Close()
-	pool, err := replay.NewPool(replay.Config{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer pool.Close()
-	report, err := scan.Run(t.Context(), judge.New(pool), projectOf(t, site.URL, `
+	report, err := scan.Run(t.Context(), referee, projectOf(t, site.URL, `
 rules:
   - {id: quiet, condition: size(dialogs) == 0}
   - {id: answered, condition: size(failed_requests) == 0}

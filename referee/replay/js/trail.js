@@ -19,8 +19,9 @@ function landmarks() {
   return [...new Set([...headings, ...regions, ...content])];
 }
 
-// A hash of where some elements stand in their document.
+// A hash of where some elements stand in their document. A step may have made the page take its element out.
 function placeOf(elements) {
+  if (!elements.every(element => builtIn(element, 'isConnected'))) return '';
   const indexes = new Map();
   const indexOf = node => {
     if (!indexes.has(node)) [...builtIn(builtIn(node, 'parentNode'), 'children')].forEach((child, index) => indexes.set(child, index));

@@ -29,11 +29,9 @@ type doing struct {
 func (d *doing) run(ctx context.Context) error {
 	done, err := d.use(ctx)
 	switch {
-	case err != nil:
-		return err
-	case !done:
+	case err != nil, !done:
 		d.lost++
-		return nil
+		return err
 	case len(d.seen.Attempt.RefusedWrites) > 0:
 		return d.leaveForActing()
 	case d.seen.Inventory.SignIn && !d.before.Inventory.SignIn && d.settings.Landing != "":

@@ -138,6 +138,10 @@ func (t *trip) do(ctx context.Context, step models.Step) (done bool, err error) 
 	if t.seen, err = t.session.Do(ctx, hasty); err != nil {
 		return false, err
 	}
+	// The session has said no. A replay would say yes, so the step must get into no bundle.
+	if slices.ContainsFunc(t.seen.Attempt.Dialogs, func(dialog models.Dialog) bool { return dialog.Type == "confirm" || dialog.Type == "prompt" }) {
+		return false, nil
+	}
 	if t.seen.Attempt.Result == models.ResultHeld {
 		t.history = append(t.history, step)
 		return true, nil
