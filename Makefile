@@ -1,6 +1,6 @@
 # Each target's "##" comment is its line in `make help`.
 .DEFAULT_GOAL := help
-.PHONY: help demo test test-model test-node test-alarms test-s3 test-gitea chaos lint lint-js lint-api lint-workflow build generate gauntlet eval bench bench-replay bench-load screenshots release-dump release-api dist deps node-deps
+.PHONY: help demo test test-model test-node test-alarms test-s3 test-gitea test-scan chaos lint lint-js lint-api lint-workflow build generate gauntlet eval bench bench-replay bench-load screenshots release-dump release-api dist deps node-deps
 
 GAUNTLET ?= ../shared/gauntlet
 # The tests that `make test` leaves to other targets.
@@ -31,6 +31,9 @@ test-s3: deps ## Test the evidence bucket on SeaweedFS (installed with micromamb
 test-gitea: deps build ## Use a real Gitea as a site and as a tracker (installed with micromamba, or GITEA=PATH; needs npm)
 	GITEA="$(or $(GITEA),$$(scripts/conda-program.sh gitea 1.25.5 gitea))" GITHUB_OPENAPI="$$(scripts/github-openapi.sh)" \
 		go test -timeout 10m -tags gitea -count 1 -run 'Gitea|EveryTracker' ./scripts/gitea ./referee
+
+test-scan: deps build ## Let a scan act on a real Gitea, which takes some minutes (installed with micromamba, or GITEA=PATH)
+	GITEA="$(or $(GITEA),$$(scripts/conda-program.sh gitea 1.25.5 gitea))" go test -timeout 30m -tags gitea -count 1 -v -run AScanThatActs ./scripts/gitea
 
 chaos: deps build ## Judge 200 findings while workers, browsers, the server, PostgreSQL and the site are killed
 	go test -timeout 25m -tags chaos -count 1 -v ./scripts/chaos

@@ -114,7 +114,9 @@ func (a *attempt) beginAction(ctx context.Context, step models.Step, isLast bool
 
 // learnAmbientChanges watches a page with a clock or a poll for one round, so that its ticks are not taken for effects.
 func (a *attempt) learnAmbientChanges(ctx context.Context, frames []frame) error {
-	if a.calm.LoopPeriodMS < 0 {
+	// A session has many clicks to make, and a slow tick seldom falls on one.
+	const longestRoundInSessionMS = 1100
+	if a.calm.LoopPeriodMS < 0 || a.job.Drive != nil && a.calm.LoopPeriodMS > longestRoundInSessionMS {
 		return nil
 	}
 	for _, in := range frames {

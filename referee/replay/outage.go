@@ -60,6 +60,7 @@ func (o *outageWatch) verdict(inDoubt bool) arrival.Site {
 	}
 	o.mu.Lock()
 	site, again := o.site, inDoubt || o.unexplained
+	o.unexplained = false
 	o.mu.Unlock()
 	if site.Down == "" && again {
 		return o.probe()
@@ -79,7 +80,9 @@ func (a *attempt) siteDuring(result models.Attempt) arrival.Site {
 	if result.Cause == models.CauseBrowser {
 		return arrival.Site{}
 	}
-	site := a.watch.outage.verdict(result.Result == models.ResultError || a.job.Project.Health.URL != "" || a.watch.awaitsOwnDocument())
+	// A session's steps are many, and none of them is a verdict.
+	asksHealth := a.job.Project.Health.URL != "" && (a.job.Drive == nil || len(a.steps) == 0)
+	site := a.watch.outage.verdict(result.Result == models.ResultError || asksHealth || a.watch.awaitsOwnDocument())
 	// The browser may trust a certificate that the probe does not, and it is the browser's access that counts.
 	site.Access = nil
 	return site

@@ -17,6 +17,8 @@ const (
 	// replyPatience is how long a message, or a stream that has just opened, is expected to bring an answer.
 	replyPatience      = time.Second
 	navigationPatience = 2 * time.Second
+	// surveyPatience takes its place for a stream or a worker in a survey, which opens many pages and gives no verdict.
+	surveyPatience = 200 * time.Millisecond
 	// pollBudget is how long the same request may come again and again before it counts as a poll.
 	pollBudget = 3 * time.Second
 	maxOpen    = 5000
@@ -71,9 +73,10 @@ type series struct {
 
 // traffic knows which of the page's network work the current step has to wait for.
 type traffic struct {
-	ignored []string
-	open    map[string]*request
-	series  map[string]*series
+	ignored        []string
+	streamPatience time.Duration
+	open           map[string]*request
+	series         map[string]*series
 	// expected has, for each frame about to navigate and each stream that owes a message, when to stop waiting.
 	expected map[string]time.Time
 	step     int
@@ -85,8 +88,15 @@ type traffic struct {
 	activity int
 }
 
-func newTraffic(ignored []string) traffic {
-	return traffic{ignored: ignored, open: map[string]*request{}, series: map[string]*series{}, expected: map[string]time.Time{}}
+func newTraffic(job Job) traffic {
+	t := traffic{
+		ignored: job.Project.IgnoreRequests, streamPatience: replyPatience,
+		open: map[string]*request{}, series: map[string]*series{}, expected: map[string]time.Time{},
+	}
+	if job.Survey {
+		t.streamPatience = surveyPatience
+	}
+	return t
 }
 
 func (t *traffic) nextStep(byAction bool) {
@@ -103,11 +113,11 @@ func (t *traffic) begin(r *request, body string) {
 	case r.isIcon(), r.Type == "Ping", r.Type == "Media", r.Type == "Prefetch", r.Type == "Preflight", r.Type == "CSPViolationReport", t.ignores(r.URL):
 	case r.isStream():
 		if t.counts(t.seriesOf(seriesKey(r, ""))) {
-			t.expect(r.id, replyPatience)
+			t.expect(r.id, t.streamPatience)
 		}
 	case r.loader == "" && r.Type != "Fetch" && r.Type != "XHR":
 		// The end of a worker's script is not always reported.
-		t.expect(r.id, replyPatience)
+		t.expect(r.id, t.streamPatience)
 	case r.Type == "Fetch" || r.Type == "XHR":
 		r.series = t.seriesOf(seriesKey(r, body))
 		r.awaited = t.counts(r.series)

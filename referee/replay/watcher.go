@@ -58,7 +58,7 @@ func newWatcher(job Job, setup models.Setup, known *secrets.Set) *watcher {
 	return &watcher{
 		job: job, setup: setup, secrets: known, began: time.Now(), changed: make(chan struct{}, 1),
 		scripts: script + watchScript(job), clock: clockScript(setup.Time), glimpses: glimpses{appeared: map[string]bool{}},
-		workers: map[proto.TargetSessionID]chromium.Session{}, traffic: newTraffic(job.Project.IgnoreRequests),
+		workers: map[proto.TargetSessionID]chromium.Session{}, traffic: newTraffic(job),
 	}
 }
 

@@ -37,7 +37,7 @@ func TestAScanThatActsFindsAServerErrorAndDestroysNothing(t *testing.T) {
 	gitea := giteatest.New(t)
 	gitea.Call(t, http.MethodPost, "/repos/gardener/seeds/labels", `{"name": "spring", "color": "#00aa00"}`)
 	gitea.Call(t, http.MethodPost, "/repos/gardener/seeds/issues", `{"title": "Sow the beans", "body": "After the frost."}`)
-	here, before := newWorkplace(t, gitea, readExample(t).project), belongingsOn(t, gitea)
+	here, before := newWorkplace(t, gitea, readExample(t).project+"scan: {skip_rules: [repository-created]}\n"), belongingsOn(t, gitea)
 
 	said := here.run(t, foundBug, "", "scan", "--project", "project.yaml", "--account", "gardener", "--act", "--json", "--out", "found")
 	var verdicts []models.Verdict

@@ -33,6 +33,8 @@ var (
 		`un(?:link|publish|assign|follow|pin|star|watch)`, `make (?:\pL+ )?(?:private|public)`, `two factor`, `impersonate`,
 	))
 	looksDangerous = regexp.MustCompile(anyOf(`danger(?:ous)?`, `destructive`, `negative`, `red`, `bin`, `power off`))
+	// setsLanguage may change every label on the site, and with them the account's own login steps.
+	setsLanguage = regexp.MustCompile(anyOf(`lang`, `language`, `locale`))
 	// saysNothing is a name whose meaning lies in the words around it.
 	saysNothing = regexp.MustCompile(`^ ?(?:run|go|ok|okay|yes\b.*|confirm\b.*|submit|apply|execute|continue|proceed|start|do it|i understand\b.*)? $`)
 	isCross     = regexp.MustCompile(`^\s*[×✕✖✗xX🗑❌]\x{FE0F}?\s*$`)
@@ -63,6 +65,8 @@ func Label(label string) bool {
 func Control(c inventory.Control) bool {
 	switch marks := Words(c.Marks); {
 	case Label(c.Name), destroys.MatchString(marks), looksDangerous.MatchString(marks):
+		return true
+	case setsLanguage.MatchString(marks), setsLanguage.MatchString(Words(c.Name)) && c.Type != inventory.Field:
 		return true
 	case looksDangerous.MatchString(Words(c.Section)), destroys.MatchString(Words(c.Section)):
 		return true
