@@ -31,7 +31,7 @@ linters:
           deny: *project
         # A package below referee/ that has no rule of its own imports only models.
         parts:
-          files: ["${config-path}/referee/*/**", "!${config-path}/referee/{access,bundle,condition,selector,internal,replay,judge,ticket,scan,convert,review,*test}/**", "!$test"]
+          files: ["${config-path}/referee/*/**", "!${config-path}/referee/{access,bundle,condition,selector,internal,replay,judge,ticket,scan,convert,review,*test}/**", "!${config-path}/referee/jira/jiratest/**", "!$test"]
           list-mode: lax
           allow: [referee/models$]
           deny: *project
