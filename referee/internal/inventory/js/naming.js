@@ -41,8 +41,8 @@ function* waysToName(element) {
   for (const attribute of ['name', 'placeholder', 'title']) if (lasting(attribute)) yield wayByCSS(tag + attributeCSS(attribute, element.getAttribute(attribute)));
   if (addressOfLink(element) && isWritable(element.getAttribute('href'))) yield wayByCSS(tag + attributeCSS('href', element.getAttribute('href')));
   if (isWritable(name) && /\d/.test(name)) yield byRole();
-  const text = collapse(markupText(element));
-  if (!name && isWritable(text) && !/\d/.test(text)) {
+  const text = collapse(markupText(element)).match(/\p{L}\D*/u)?.[0].trim();
+  if (!name && isWritable(text)) {
     const css = tagAndClass(element);
     yield { code: `locator(${quoted(css)}).filter({ hasText: ${quoted(text)} })`, matches: matchesOfCSS(css).filter(other => collapse(markupText(other)).toLowerCase().includes(text.toLowerCase())) };
   }
