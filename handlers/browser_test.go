@@ -67,7 +67,7 @@ func decisionsChangeTheNextScore(t *testing.T, shop shop, tab *browsertest.Tab) 
 	tab.Sees(".banner", "fell from 0.75 to 0.642.")
 	tab.Follow("Filed")
 	tab.Follow("The cart throws")
-	tab.Sees("main", "This project has no Jira configured")
+	tab.Sees("main", "This project has no tracker")
 	tab.Follow("Dismissed")
 	tab.Sees(".finding-row", "The search throws")
 

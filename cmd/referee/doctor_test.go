@@ -52,7 +52,7 @@ func TestDoctorSaysHowToMendEachPart(t *testing.T) {
 	wantDiagnosis(t, storage, 0, "skipped +browser ", "ok +database .*projects: 1", "ok +store ", "ok +site +good: ", "ok +jira +good: signed in")
 
 	apply("bad", down.URL, "expired")
-	wantDiagnosis(t, storage, cli.ExitFailed, "FAILED +site +bad: .*502.*base_url", "FAILED +jira +bad: .*Jira tab", "ok +site +good: ")
+	wantDiagnosis(t, storage, cli.ExitFailed, "FAILED +site +bad: .*502.*base_url", "FAILED +jira +bad: .*on its tab", "ok +site +good: ")
 	wantDiagnosis(t, append(storage, "--data", t.TempDir()), cli.ExitFailed, "FAILED +store +there is no key: set REFEREE_SECRET_KEY", "skipped +jira +good")
 	t.Setenv("REFEREE_SECRET_KEY", strings.Repeat("another", 5))
 	wantDiagnosis(t, append(storage, "--data", t.TempDir()), cli.ExitFailed, "FAILED +store +the key is not the one.*--evidence-url")
