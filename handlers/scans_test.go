@@ -38,3 +38,33 @@ func TestALeadScansFromTheButtonAndSeesTheResultArrive(t *testing.T) {
 		t.Error(fault)
 	}
 }
+
+func TestAnEmptyProjectOffersAScanAndShowsItsProgress(t *testing.T) {
+	s := startShop(t)
+	tab := browsertest.Start(t).NewTab(t)
+	tab.Open(s.SignInURL(t, models.RoleLead))
+	tab.Follow("Choose an account, or let it send forms")
+	tab.Click("Press buttons, choose options and send forms")
+	tab.Follow("Save")
+	tab.Open(s.URL + "/projects/shop/queue")
+	tab.Follow("Scan now")
+	tab.Sees("main", "300 actions, which write to it")
+
+	scan, taken, err := s.Store.TakeScan(t.Context(), time.Hour)
+	if err != nil || !taken {
+		t.Fatal(taken, err)
+	}
+	save := func() {
+		if err := s.Store.SaveScan(t.Context(), scan); err != nil {
+			t.Fatal(err)
+		}
+	}
+	scan.Coverage = models.ScanCoverage{Pages: 12, Kinds: 5, Acted: true, Actions: 40, UntriedControls: 7, AvoidedControls: 2, Failures: 1}
+	save()
+	tab.Sees("main", "Actions done: 40. Not tried: 7.")
+	tab.Sees("main", "1 failure so far")
+
+	scan.FinishedAt, scan.Failure = new(s.Store.Now()), "the scan saw only a sign-in page"
+	save()
+	tab.Sees("main", "None before it broke off.")
+}

@@ -3,6 +3,7 @@ package referee_test
 import (
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"testing"
 
 	"referee/models"
@@ -187,4 +188,23 @@ func TestOnStagingAScanDoesNotTryAPausedAccount(t *testing.T) {
 	}
 	contains(t, scan.Failure, "paused")
 	equal(t, "refused logins", s.refusals.Load(), 2)
+}
+
+func TestTheServersScanActsAndItsFindingIsJudged(t *testing.T) {
+	t.Parallel()
+	s := newStaging(t)
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `<!doctype html><button onclick="basket.add()">Order</button>`)
+	}))
+	defer site.Close()
+	s.Change(t, func(p *models.Project) {
+		p.BaseURL, p.Scan = site.URL, models.ScanSettings{Act: true, SkipRules: []string{"in-order"}}
+	})
+	orFail(s.Service.RequestScan(t.Context(), refereetest.Project, "lead"))(t)
+	scan := finishedScans(t, s.Harness, 1)[0]
+	if len(scan.Findings) != 1 || scan.Coverage.Actions != 1 {
+		t.Fatalf("got %+v", scan)
+	}
+	found := s.Verdict(t, scan.Findings[0])
+	equal(t, "the finding", found.Title+": "+placeOf(found), "A JavaScript error on / after pressing “Order”: queued score")
 }

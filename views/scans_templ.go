@@ -251,7 +251,7 @@ func scanPanel(scan models.Scan) templ.Component {
 						}
 						return nil
 					})
-					templ_7745c5c3_Err = fact("Controls").Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = fact("Covered").Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -62,10 +65,20 @@ func TestScanOfTheDemoShop(t *testing.T) {
 }
 
 func TestScanRefusesBadBounds(t *testing.T) {
-	got := runCommand(t, "", "scan", "--base-url", priceSite(t, nil), "--pages", "0", "--rate", "NaN", "--account", "sam", "--exclude", "admin")
-	for _, flag := range []string{"--pages", "--rate", "--account", "--exclude"} {
+	got := runCommand(t, "", "scan", "--base-url", priceSite(t, nil), "--pages", "0", "--rate", "NaN", "--account", "sam", "--exclude", "admin", "--actions", "0")
+	for _, flag := range []string{"--actions", "--pages", "--rate", "--account", "--exclude"} {
 		if got.code != cli.ExitBadInput || !strings.Contains(got.stderr, flag+": ") {
 			t.Errorf("nothing on %s: %+v", flag, got)
 		}
+	}
+}
+
+func TestAScanThatSawOnlyASignInPageIsNoPass(t *testing.T) {
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `<!doctype html><form><input name="user"><input type="password"><button>Sign in</button></form>`)
+	}))
+	defer site.Close()
+	if got := runCommand(t, "", "scan", "--base-url", site.URL); got.code != 3 || !strings.Contains(got.stderr, "only a sign-in page") || strings.Contains(got.stdout, "No rule failed") {
+		t.Errorf("got %+v", got)
 	}
 }
