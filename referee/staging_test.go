@@ -198,7 +198,8 @@ func TestTheServersScanActsAndItsFindingIsJudged(t *testing.T) {
 	}))
 	defer site.Close()
 	s.Change(t, func(p *models.Project) {
-		p.BaseURL, p.Scan = site.URL, models.ScanSettings{Act: true, SkipRules: []string{"in-order"}}
+		*p = models.NewProject(site.URL)
+		p.Name, p.Scan.Act = "Orders", true
 	})
 	orFail(s.Service.RequestScan(t.Context(), refereetest.Project, "lead"))(t)
 	scan := finishedScans(t, s.Harness, 1)[0]

@@ -67,7 +67,7 @@ func (s *Session) doSteps(ctx context.Context, first int) (stoppedAt int, err er
 // beginAnew forgets what earlier steps brought about, and takes in the next ones in place of any that were never done.
 func (a *attempt) beginAnew(steps []models.Step) {
 	a.written.Bundle.Steps = slices.Concat(a.written.Bundle.Steps[:len(a.steps)], steps)
-	a.job.Check = a.written.WithFresh(a.fresh)
+	a.job.Check = a.written
 	a.action, a.fields, a.brokenImages, a.faultsIn = action{}, fields{}, nil, nil
 	a.forgetSurvey()
 	a.watch.update(func() { a.watch.journal, a.watch.current.strayed = journal{}, "" })

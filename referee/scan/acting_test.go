@@ -199,3 +199,19 @@ func TestAScanDoesNotActOnABaseline(t *testing.T) {
 		t.Errorf("asked for %v, and covered %+v", site.asked, report.Coverage)
 	}
 }
+
+func TestShorterStepsNeverPressAnotherControlThatTheirLocatorNowFinds(t *testing.T) {
+	t.Parallel()
+	// Without the first step, the second of the nameless buttons is the one that deletes.
+	site := serve(t, showing(map[string]string{"/": `<style>.tool { width: 20px; height: 20px }</style>
+		<a href="#" role="button">More</a>
+		<button class="tool" onclick="document.body.append('.')"></button><span id="more" hidden></span>
+		<p><button class="tool" data-does="delete" onclick="fetch('/harm')"></button></p>
+		<script>document.querySelector('a').onclick = () => {
+			more.outerHTML = '<button class="tool" onclick="chart.draw()"></button>'; return false
+		}</script>`}))
+	report := site.scan(t, acts)
+	if len(report.Findings) != 1 || len(report.Findings[0].Check.Bundle.Steps) != 3 || site.times("GET /harm") > 0 {
+		t.Errorf("found %+v, and asked for %v", report.Findings, site.asked)
+	}
+}

@@ -2,7 +2,6 @@ package scan
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 
 	"referee/models"
@@ -10,9 +9,6 @@ import (
 	"referee/referee/scan/internal/entries"
 	"referee/referee/scan/internal/walk"
 )
-
-// madeUp matches the words that differ from one replay to the next.
-var madeUp = regexp.MustCompile(entries.Word.String() + `|\{\{\w+\}\}`)
 
 func causeOf(rule, subject string) models.Fingerprint {
 	return models.Fingerprint(rule + " " + subject)
@@ -31,7 +27,7 @@ func (c *crawl) causesOf(r rule, page models.PageState) (causes []models.Fingerp
 	if len(page.Signals) == 0 {
 		return []models.Fingerprint{causeOf(r.Rule.ID, patternOf(c.frontier.addressOf(page.URL)))}
 	}
-	plain := func(text string) string { return madeUp.ReplaceAllString(text, "word") }
+	plain := func(text string) string { return entries.Word.ReplaceAllString(text, "word") }
 	subject := gate.Subject{Project: c.project, Check: models.Check{Rule: models.Rule{ID: r.Rule.ID, Oracle: models.OracleUniversal}}}
 	for _, signal := range page.Signals {
 		signal.Text, signal.URL, signal.Subject = plain(signal.Text), plain(signal.URL), plain(signal.Subject)
@@ -70,7 +66,7 @@ func (c *crawl) holdRules(trial walk.Trial, isNewPage bool) {
 
 func titleAfter(r rule, page models.PageState, trial walk.Trial) string {
 	if r.isAboutInput() {
-		return fmt.Sprintf("On %.120s, %s", trial.Page, madeUp.ReplaceAllString(page.Signals[0].Text, "a word"))
+		return fmt.Sprintf("On %.120s, %s", trial.Page, entries.Word.ReplaceAllString(page.Signals[0].Text, "a word"))
 	}
 	return titleOf(r.Rule, fmt.Sprintf("%.120s after %s", trial.Page, trial.Deed))
 }

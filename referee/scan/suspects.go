@@ -10,14 +10,11 @@ import (
 	"referee/referee/internal/shorten"
 	"referee/referee/replay"
 	"referee/referee/scan/internal/entries"
+	"referee/referee/scan/internal/walk"
 )
 
-const (
-	// replaysToShorten bounds the search for one suspect's shortest steps.
-	replaysToShorten = 12
-	// hastyTimeoutMS is how long a step waits for its element in that search, in which many lack one.
-	hastyTimeoutMS = 700
-)
+// replaysToShorten bounds the search for one suspect's shortest steps.
+const replaysToShorten = 12
 
 // suspect is a failure whose steps have yet to be tried from a clean browser.
 type suspect struct {
@@ -100,19 +97,14 @@ func stepsOf(steps []models.Step, kept []int) []models.Step {
 // replaySuspect logs in as a replay would, since the scan's own session may hold what the steps leave out.
 func (c *crawl) replaySuspect(ctx context.Context, s suspect, steps []models.Step) (page models.PageState, fails bool, err error) {
 	check := s.checkWith(steps)
-	hasty := slices.Clone(check.Bundle.Steps)
-	for i := range hasty {
-		if hasty[i].Selector != "" {
-			hasty[i].TimeoutMS = hastyTimeoutMS
-		}
-	}
 	var seen replay.Recording
-	empty := models.Check{Observe: check.Observe, Bundle: models.Bundle{Fresh: check.Bundle.Fresh}}
+	var done bool
+	empty := models.Check{Observe: check.Observe}
 	_, err = c.drive(ctx, s.page, c.project, empty, replay.Driver{ReadOnly: !c.acting, Drive: func(ctx context.Context, session *replay.Session) (err error) {
-		seen, err = session.Do(ctx, hasty...)
+		seen, done, err = walk.Replay(ctx, session, check.WithFresh(entries.Fresh(check.Bundle.Fresh)).Bundle.Steps)
 		return err
 	}})
-	if err != nil || seen.Attempt.Result != models.ResultHeld {
+	if err != nil || !done {
 		return page, false, err
 	}
 	page, applies := s.rule.stateOf(seen.Attempt, seen.Attempt.Observed)

@@ -11,6 +11,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"referee/models"
 	"referee/referee/internal/inventory"
 	"referee/referee/scan/internal/caution"
 )
@@ -126,7 +127,7 @@ const (
 	wordLength = 12
 )
 
-// Word matches those that a maker, or a bundle's fresh, makes up.
+// Word matches those that a maker makes up.
 var Word = regexp.MustCompile(`[` + letters + `]{` + strconv.Itoa(wordLength) + `}`)
 
 func (m *Maker) word() string {
@@ -135,6 +136,15 @@ func (m *Maker) word() string {
 		word[i] = letters[m.random.IntN(len(letters))]
 	}
 	return string(word)
+}
+
+// Fresh gives each name a word that no seed has given.
+func Fresh(names models.Fresh) models.Values {
+	maker, values := NewMaker(rand.Int()), models.Values{}
+	for name := range names {
+		values[name] = models.Text(maker.word())
+	}
+	return values
 }
 
 // NextForm begins a form. Its fields for an address all get the same one, since the second is a confirmation.

@@ -7,7 +7,9 @@ import (
 	"slices"
 
 	"referee/models"
+	"referee/referee/internal/inventory"
 	"referee/referee/replay"
+	"referee/referee/scan/internal/caution"
 )
 
 const (
@@ -61,9 +63,29 @@ func (w *Walk) Trip(ctx context.Context, session *replay.Session, acting bool) (
 
 func (t *trip) address() string { return t.scan.Address(t.seen.Attempt.URL) }
 
+// has looks at the control anew, since a locator that counts may find another one in another state of the page.
 func (t *trip) has(locator string) bool {
-	_, found := t.seen.Inventory.Find(locator)
-	return found
+	control, found := t.seen.Inventory.Find(locator)
+	return found && (control.Type == inventory.Field || !caution.Control(control))
+}
+
+// Replay does steps with a walk's care, and returns what the last one led to. It stops at one that it cannot do.
+func Replay(ctx context.Context, session *replay.Session, steps []models.Step) (seen replay.Recording, done bool, err error) {
+	t := &trip{session: session}
+	if steps[0].Selector != "" {
+		if t.seen, err = session.Do(ctx); err != nil {
+			return seen, false, err
+		}
+	}
+	for _, step := range steps {
+		if step.Selector != "" && !t.has(step.Selector) {
+			return seen, false, nil
+		}
+		if done, err = t.do(ctx, step); !done {
+			return seen, false, err
+		}
+	}
+	return t.seen, true, nil
 }
 
 func (t *trip) shows(next *task) bool {
