@@ -19,19 +19,23 @@ func main() {
 	binary := flag.String("referee", "bin/referee", "the `PROGRAM` to evaluate")
 	every := flag.Int("every", 1, "send only one report in `N`, for a quick look; the targets then cannot all be met")
 	verbose := flag.Bool("v", false, "also print what became of each report")
-	only := flag.String("only", "", "evaluate only the `PART` called findings, or that called scan")
+	only := flag.String("only", "", "evaluate only the `PART` called findings, scan or apps")
 	apps := flag.String("apps", filepath.Join(os.TempDir(), "referee-apps"), "the `FOLDER` of the gauntlet's applications")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	var err error
-	if *only != "scan" {
+	runs := func(part string) bool { return *only == "" || *only == part }
+	if runs("findings") {
 		err = evaluate(ctx, *binary, max(1, *every), *verbose)
 	}
-	if *only != "findings" {
-		targets, failure := evaluateScan(ctx, os.Stdout, *binary, *apps)
+	if runs("scan") {
+		targets, failure := evaluateScan(ctx, os.Stdout, *binary)
 		if err = errors.Join(err, failure); !printTargets(os.Stdout, targets) {
 			err = errors.Join(err, errors.New("the scan missed a target"))
 		}
+	}
+	if runs("apps") {
+		err = errors.Join(err, scanApps(ctx, os.Stdout, *binary, *apps))
 	}
 	stop()
 	if err != nil {

@@ -70,8 +70,8 @@ func soundApps() []string {
 	}
 }
 
-// evaluateScan lets `referee scan --act` loose on the shop's two releases, and on applications that others wrote.
-func evaluateScan(ctx context.Context, out io.Writer, binary, apps string) (targets []target, err error) {
+// evaluateScan lets `referee scan --act` loose on the shop's two releases.
+func evaluateScan(ctx context.Context, out io.Writer, binary string) ([]target, error) {
 	site, err := shop.Start(shop.Config{})
 	if err != nil {
 		return nil, err
@@ -103,13 +103,12 @@ func evaluateScan(ctx context.Context, out io.Writer, binary, apps string) (targ
 		return nil, err
 	}
 	queued := len(slices.DeleteFunc(fixed, func(v models.Verdict) bool { return !reachesPeople(v) }))
-	targets = []target{
+	return []target{
 		{found*5 >= len(bugs)*4, fmt.Sprintf("a scan finds 80%% of the shop's bugs: %d of %d", found, len(bugs))},
 		{took <= scanPatience, fmt.Sprintf("it finds and judges them in two minutes: %.0f s", took.Seconds())},
 		{slices.Equal(steadyTitles(first), steadyTitles(second)), "a second scan with that seed finds the same"},
 		{queued == 0, fmt.Sprintf("nothing of the fixed shop is queued: %d", queued)},
-	}
-	return targets, scanApps(ctx, out, binary, apps)
+	}, nil
 }
 
 // steadyTitles leaves out what fails only now and then, since the site is then not the same twice.
@@ -129,13 +128,14 @@ func scanApps(ctx context.Context, out io.Writer, binary, folder string) error {
 			fmt.Fprintf(out, "\n%s is not in %s, and is left out; make gauntlet installs it.\n", app, folder)
 			continue
 		}
-		files := http.FileServer(http.Dir(filepath.Join(folder, app)))
+		root, page, _ := strings.Cut(app, "/")
+		files := http.FileServer(http.Dir(filepath.Join(folder, root)))
 		site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			// Their fonts and pictures lie on other hosts, which the browser is not to ask.
 			w.Header().Set("Content-Security-Policy", "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:")
 			files.ServeHTTP(w, r)
 		}))
-		_, _, err := scanWith(ctx, out, binary, app, "base_url: "+site.URL)
+		_, _, err := scanWith(ctx, out, binary, app, "base_url: "+site.URL+"/"+page)
 		site.Close()
 		if err != nil {
 			return err
