@@ -24,6 +24,7 @@ func TestInABrowser(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, shop, *browsertest.Tab){
 		"decisions change the next score":         decisionsChangeTheNextScore,
 		"hostile text stays text":                 hostileTextStaysText,
+		"Back ticks no other findings":            backTicksNoOtherFindings,
 		"a ticket is copied":                      aTicketIsCopied,
 		"verdicts appear with no reload":          verdictsAppearWithNoReload,
 		"a reviewer clears the queue by keyboard": aReviewerClearsTheQueueByKeyboard,
@@ -166,5 +167,28 @@ func aTicketIsCopied(t *testing.T, shop shop, tab *browsertest.Tab) {
 	want, err := shop.Service.TicketMarkdown(t.Context(), id)
 	if got := tab.Eval(`navigator.clipboard.readText()`); err != nil || got != strings.TrimSpace(want) {
 		t.Errorf("the clipboard holds %q, want %q (%v)", got, want, err)
+	}
+}
+
+func backTicksNoOtherFindings(t *testing.T, shop shop, tab *browsertest.Tab) {
+	for _, name := range []string{"cart", "search", "account", "blog"} {
+		shop.judged(t, name)
+	}
+	tab.Open(shop.URL + "/projects/shop/queue")
+	const ticks = `[...document.querySelectorAll("[name=finding]")]`
+	const ticked = ticks + `.filter(tick => tick.checked).map(tick => tick.value).join()`
+	top, err := models.ParseFindingID(tab.Eval(ticks + `[0].value`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	tab.Eval(ticks + `.slice(1, 3).forEach(tick => tick.click())`)
+	chosen := tab.Eval(ticked)
+	tab.Follow(tab.Eval(`document.querySelectorAll(".finding-title")[1].textContent`))
+	if _, err := shop.Service.Decide(t.Context(), top, models.Decision{Choice: models.ChoiceApprove, By: "colleague"}); err != nil {
+		t.Fatal(err)
+	}
+	tab.Back()
+	if now := tab.Eval(ticked); now != "" && now != chosen {
+		t.Errorf("findings %s were ticked, and after Back %s are", chosen, now)
 	}
 }

@@ -49,7 +49,7 @@ func TestABulkDecisionLeavesWhatIsNotItsOwn(t *testing.T) {
 		form.Add("finding", fmt.Sprint(id))
 	}
 	page := after(t, reviewer, reviewer.PostForm(t, "/projects/shop/decision", form))
-	wantPage(t, page, http.StatusOK, "Won’t fix: 2 findings.", "fell from 0.75 to 0.562.", "Left unchanged: 2 findings.",
+	wantPage(t, page, http.StatusOK, "Won’t fix: 2 findings (#1, #2).", "fell from 0.75 to 0.562.", "Left unchanged: 2 findings.",
 		"#3: lead has already decided", "There is no finding 4.")
 	wantStates := func(want ...models.State) {
 		t.Helper()

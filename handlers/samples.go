@@ -18,7 +18,12 @@ func (p *Pages) Samples(c echo.Context) error {
 // DrawSample draws rejected findings at random, for review.
 func (p *Pages) DrawSample(c echo.Context) error {
 	form := postedForm(c, nil)
-	if size := wholeIn(&form, "size"); len(form.Faults) == 0 {
+	size := wholeIn(&form, "size")
+	// To the service, zero stands for the usual size.
+	if size == 0 && len(form.Faults) == 0 {
+		form.Faults = []models.Fault{{Field: "size", Message: "give 1 or more"}}
+	}
+	if len(form.Faults) == 0 {
 		_, err := p.service.DrawSample(contextOf(c), c.Param("slug"), models.Reason(form.Values.Get("reason")), size, userOf(c).Name)
 		if err == nil {
 			notice := views.Notice{Tone: views.ToneGood, Title: "Drawn.", Text: "Decide its findings from the top down."}

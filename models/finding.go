@@ -142,3 +142,18 @@ type Page[T any] struct {
 	Items []T
 	Next  string
 }
+
+// WhyHere opens with who or what filed the finding. The verdict's own sentence may end in a route that a person has overruled.
+func (f Finding) WhyHere() string {
+	switch decision := f.Decision; {
+	case f.Ticket == nil || f.Why == "":
+		return f.Why
+	case f.Ticket.Automatic:
+		return "Referee filed it automatically. " + f.Why
+	case decision != nil && decision.Choice == ChoiceApprove && decision.Origin != FromTracker:
+		return decision.By + " approved it. Until then, Referee's verdict was: “" + f.Why + "”"
+	default:
+		// A tracker's resolution has taken the place of the approval.
+		return "A person approved it. Until then, Referee's verdict was: “" + f.Why + "”"
+	}
+}

@@ -178,3 +178,13 @@ func TestEveryChangeIsAVersionAndNoneIsLost(t *testing.T) {
 	ok(t, err)
 	equal(t, "current projects", current, []models.ProjectVersion{versions[0].ProjectVersion})
 }
+
+func TestAProjectsShortNameIsMadeOfAnyName(t *testing.T) {
+	t.Parallel()
+	h := refereetest.New(t)
+	for name, want := range map[string]string{"Bäckerei Müller": "backerei-muller", "Große Straße": "grosse-strasse", "園芸店": "garden-example"} {
+		project := models.NewProject("https://garden.example")
+		project.Name = name
+		equal(t, name, orFail(h.Service.CreateProject(t.Context(), "", project, "lead"))(t).Slug, want)
+	}
+}

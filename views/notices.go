@@ -16,7 +16,11 @@ func DecidedNotice(changes []models.Decided, refusals []string) Notice {
 		return RefusedNotice(refusalsText(refusals))
 	}
 	first := changes[0].Finding
-	done, subject := "Undone", counted(len(changes), "finding")
+	var numbers []string
+	for _, change := range changes {
+		numbers = append(numbers, fmt.Sprint("#", change.Finding.ID))
+	}
+	done, subject := "Undone", fmt.Sprintf("%s (%s)", counted(len(changes), "finding"), shortened(strings.Join(numbers, ", "), 300))
 	if len(changes) == 1 {
 		subject = fmt.Sprintf("#%d %s", first.ID, shortened(shownTitle(first.Title), 60))
 	}

@@ -51,7 +51,8 @@ func cellsOf(f models.Finding) []cell {
 		if f.Score.Oracle == "" {
 			return ""
 		}
-		return strconv.FormatFloat(value, 'f', -1, 64)
+		// Twelve digits leave out the noise of binary fractions.
+		return strconv.FormatFloat(value, 'g', 12, 64)
 	}
 	return []cell{
 		{"id", strconv.FormatInt(f.ID, 10)}, {"title", f.Title}, {"state", string(f.State)}, {"sources", strings.Join(f.Sources, ", ")},

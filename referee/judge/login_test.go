@@ -39,6 +39,9 @@ func TestARefusedLoginIsAnError(t *testing.T) {
 		"accepted":                     {door(withCookie("sid=1", redirect("/"))), sam(""), asSam, held},
 		"accepted with no redirect":    {door(withCookie("sid=1", page("Welcome"))), sam(""), asSam, held},
 		"accepted, and the form stays": {byFetch(http.StatusOK), sam(""), asSam, held},
+		"a mask is not typed": {
+			door(withCookie("sid=1", redirect("/"))), strings.Replace(sam(""), "made-up-word", models.Masked, 1), asSam, refused("of a downloaded project file"),
+		},
 		"a 401":                        {door(answer(http.StatusUnauthorized, "")), sam(""), asSam, refused("answered 401")},
 		"a 401 to a fetch":             {byFetch(http.StatusUnauthorized), sam(""), asSam, refused("still asks for a password")},
 		"a 200 that says so":           {door(withCookie("csrf=2", page("Wrong password"))), sam(""), asSam, refused("Wrong password")},

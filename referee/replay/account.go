@@ -27,6 +27,10 @@ var errLoginExpired = failed(models.CauseLogin, "the site no longer takes the lo
 // signIn gives the visitor its session. What stops that is our failure, not the site's.
 func (a *attempt) signIn(ctx context.Context) error {
 	v := a.visitor
+	if masked := slices.IndexFunc(v.account.Login, func(step models.Step) bool { return step.Value == models.Masked }); masked >= 0 {
+		return failed(models.CauseLogin, "step %d of the login of account %s has the mask %s of a downloaded project file; put the real value there, or ${NAME}",
+			masked+1, v.name, models.Masked)
+	}
 	saved, reused := a.pool.logins.recall(a.job.Project, v.name)
 	state, logsIn := v.account.StorageState, len(v.account.Login) > 0 && !reused
 	if reused {

@@ -39,7 +39,7 @@ func Compose(finding models.Finding, project models.Project, link string) (model
 	content := models.TicketContent{
 		Summary:     summary(finding, shown),
 		Problem:     problem(finding, shown),
-		Why:         cmp.Or(finding.Why, "The finding has not been replayed yet."),
+		Why:         cmp.Or(finding.WhyHere(), "The finding has not been replayed yet."),
 		Grounds:     grounds(finding),
 		Setup:       append(setup(bundle.Setup.WithDefaults()), siteData(bundle, shown)...),
 		BundleName:  fmt.Sprintf("finding-%d.json", finding.ID),
@@ -122,8 +122,12 @@ func approval(finding models.Finding) []models.TicketFact {
 	if decision == nil || decision.Choice != models.ChoiceApprove {
 		return nil
 	}
+	label := "Approved by"
+	if decision.Origin == models.FromTracker {
+		label = "Confirmed in"
+	}
 	return []models.TicketFact{
-		{Label: "Approved by", Text: decision.By + decision.At.UTC().Format(" on 2006-01-02 at 15:04 UTC")},
+		{Label: label, Text: decision.By + decision.At.UTC().Format(" on 2006-01-02 at 15:04 UTC")},
 		{Label: "Note", Text: decision.Note},
 	}
 }

@@ -3,6 +3,7 @@ package ticket_test
 import (
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -108,6 +109,24 @@ func TestForeignTextStaysText(t *testing.T) {
 		finding.Seen = strings.TrimSpace(live)
 		if markdown := ticket.Markdown(compose(t, finding)); !strings.Contains(markdown, "**Seen:** `"+finding.Seen+"`\n") {
 			t.Errorf("%q by itself is not set as code in:\n%s", live, markdown)
+		}
+	}
+}
+
+func TestWhyOpensWithWhoOrWhatFiledIt(t *testing.T) {
+	for want, change := range map[string]func(*models.Finding){
+		"reviewer approved it. ":           func(*models.Finding) {},
+		"Referee filed it automatically. ": func(f *models.Finding) { f.Ticket.Automatic, f.Decision = true, nil },
+		"A person approved it. ":           func(f *models.Finding) { f.Decision.By, f.Decision.Origin = "Jira", models.FromTracker },
+	} {
+		finding := sortingFinding(t)
+		change(&finding)
+		content := compose(t, finding)
+		namesJira := slices.ContainsFunc(content.Grounds, func(fact models.TicketFact) bool {
+			return fact.Label == "Approved by" && strings.HasPrefix(fact.Text, "Jira")
+		})
+		if !strings.HasPrefix(content.Why, want) || namesJira {
+			t.Errorf("got %q and %v, want it to open with %q", content.Why, content.Grounds, want)
 		}
 	}
 }

@@ -137,6 +137,12 @@ func (tab *Tab) Eval(expression string) string {
 	return strings.TrimSpace(result.Value.Str())
 }
 
+// Back goes to the page before, and waits until it has loaded.
+func (tab *Tab) Back() {
+	tab.t.Helper()
+	tab.navigate(func() { check(tab.t, "going back", tab.Page.NavigateBack()) })
+}
+
 func (tab *Tab) navigate(act func()) {
 	tab.t.Helper()
 	page := tab.patient()

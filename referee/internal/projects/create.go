@@ -1,21 +1,39 @@
 package projects
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"regexp"
 	"strings"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
 
 	"referee/models"
 	"referee/models/store"
 )
 
-var notInSlug = regexp.MustCompile(`[^a-z0-9]+`)
+var (
+	accents   = regexp.MustCompile(`\p{Mn}`)
+	notInSlug = regexp.MustCompile(`[^a-z0-9]+`)
+)
+
+// slugOf goes by the site's host where the name has no Latin letter.
+func slugOf(project models.Project) string {
+	plain := func(text string) string {
+		text = notInSlug.ReplaceAllString(accents.ReplaceAllString(norm.NFKD.String(cases.Fold().String(text)), ""), "-")
+		return strings.Trim(fmt.Sprintf("%.63s", strings.Trim(text, "-")), "-")
+	}
+	_, host, _ := strings.Cut(models.Origin(project.BaseURL), "://")
+	return cmp.Or(plain(project.Name), plain(host))
+}
 
 // Create stores a project under a slug that must be free.
 func (s *Service) Create(ctx context.Context, slug string, project models.Project, actor string) (models.ProjectVersion, error) {
 	if slug == "" {
-		slug = strings.Trim(notInSlug.ReplaceAllString(strings.ToLower(project.Name), "-"), "-")
+		slug = slugOf(project)
 	}
 	refusal := models.Errorf(models.ErrInvalid, "the project was not created")
 	project, err := checkedProject(project)
