@@ -64,7 +64,7 @@ func aReviewerClearsTheQueueByKeyboard(t *testing.T, shop shop, tab *browsertest
 	tab.Press('x', 'k', 'x')
 	tab.Sees(".bulk", "2 selected")
 	tab.FollowKey('a')
-	tab.Sees(".banner", "Approved: 2 findings. The precision of no-js-error rose from 0.785 to 0.833.")
+	tab.Sees(".banner", "Approved: 2 findings (#4, #3). The precision of no-js-error rose from 0.785 to 0.833.")
 	tab.TabTo("Clear the filters")
 	tab.FollowKey(input.Enter)
 

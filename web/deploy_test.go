@@ -41,7 +41,7 @@ func TestDeployHook(t *testing.T) {
 
 	for body, want := range map[string]string{
 		"version=1":           "no JSON object",
-		`{"verison": "1"}`:    "unknown key; use version",
+		`{"verison": "1"}`:    "unknown key; use base_url, version",
 		`{"version": 1}`:      "must be a string",
 		`{"version": "a\nb"}`: "one line",
 	} {

@@ -108,7 +108,7 @@ func reception(response webtest.Response) string {
 }
 
 func isPublic(path string) bool {
-	return path == "/api/v1/openapi.json" || slices.Contains([]string{"/healthz", "/readyz", "/static/*", "/sign-in", "/sign-in/link", "/sign-in/oidc", "/sign-in/oidc/callback", "/first-lead", "/hooks/jira/:slug"}, path)
+	return path == "/api/v1/openapi.json" || slices.Contains([]string{"/healthz", "/readyz", "/static/*", "/sign-in", "/sign-in/link", "/sign-in/oidc", "/sign-in/oidc/callback", "/first-lead", "/hooks/jira/:slug", "/hooks/tracker/:slug"}, path)
 }
 
 // rolesOf keeps whatever changes something to leads, unless it is named here.
