@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"referee/models"
+	"referee/referee/internal/inventory"
 )
 
 // Driver gives a survey its steps as it goes.
@@ -69,7 +70,7 @@ func (a *attempt) beginAnew(steps []models.Step) {
 	a.written.Bundle.Steps = slices.Concat(a.written.Bundle.Steps[:len(a.steps)], steps)
 	a.job.Check = a.written
 	a.action, a.fields, a.brokenImages, a.faultsIn = action{}, fields{}, nil, nil
-	a.forgetSurvey()
+	a.links, a.inventory = nil, inventory.Page{}
 	a.watch.update(func() { a.watch.journal, a.watch.current.strayed = journal{}, "" })
 }
 

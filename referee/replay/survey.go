@@ -50,5 +50,3 @@ func (a *attempt) surveyPage(ctx context.Context) (err error) {
 	a.inventory = page
 	return nil
 }
-
-func (a *attempt) forgetSurvey() { a.links, a.inventory = nil, inventory.Page{} }

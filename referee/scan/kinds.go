@@ -46,18 +46,17 @@ func traitsOf(address string) []string {
 	return traits
 }
 
-// learn reports whether the page's shape is new.
-func (k kinds) learn(address, shape string) bool {
+// learn takes note of the shape that an address has led to.
+func (k kinds) learn(address, shape string) {
 	if shape == "" {
-		return false
+		return
 	}
-	isNew := !k.shapes[shape]
-	if k.shapes[shape] = true; !isNew {
+	if k.shapes[shape] {
 		for _, trait := range traitsOf(address) {
 			k.repeats[trait]++
 		}
 	}
-	return isNew
+	k.shapes[shape] = true
 }
 
 // sameness is 0 for an address that is like none that has led to a known page, and never falls.

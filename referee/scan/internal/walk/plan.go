@@ -67,7 +67,7 @@ func (w *Walk) planControl(at place, control inventory.Control, page inventory.P
 		rank = rankFirst
 	}
 	if control.Type != inventory.Select || len(control.Options) == 0 {
-		// In a form that holds the site's own data, a box may be a setting.
+		// A tick in a form may be a setting, so only a box outside any is unticked.
 		if !control.Checked || control.Type == inventory.Checkbox && control.Form == 0 {
 			w.agenda.add(&task{place: at, control: control, acts: true, rank: rank})
 		}
@@ -94,9 +94,9 @@ func (w *Walk) planForm(at place, page inventory.Page, number int) {
 	if !isSent(page, number) || !w.maySend(page, number) {
 		return
 	}
-	reads := onlyReads(page.Forms[number-1])
+	first, reads, edits := formControl(page, number), onlyReads(page.Forms[number-1]), w.edits(page, number)
 	add := func(rank int, next task) {
-		next.place, next.control, next.sends, next.acts, next.rank = at, formControl(page, number), true, true, rank
+		next.place, next.control, next.sends, next.acts, next.rank = at, first, true, true, rank
 		w.agenda.add(&next)
 	}
 	add(rankFirst, task{})
@@ -114,7 +114,7 @@ func (w *Walk) planForm(at place, page inventory.Page, number int) {
 		withOptions, awkwardRank, optionRank = &entries.Brackets, rankFirst, rankFirst
 	}
 	for _, control := range fields {
-		if w.edits(page, number) || control.Type == inventory.Field || control.Checked || w.keepsOff(control, page) {
+		if edits || control.Type == inventory.Field || control.Checked || w.keepsOff(control, page) {
 			continue
 		}
 		options := []string{""}

@@ -89,7 +89,8 @@ func Replay(ctx context.Context, session *replay.Session, steps []models.Step) (
 }
 
 func (t *trip) shows(next *task) bool {
-	return t.has(next.control.Locator) && (next.address == t.address() || next.control.InFrame && t.address() != "")
+	here := t.address()
+	return (next.address == here || next.control.InFrame && here != "") && t.has(next.control.Locator)
 }
 
 func (t *trip) try(ctx context.Context, next *task) error {
