@@ -14,4 +14,7 @@ if [ ! -x "$linter" ]; then
   fi
 fi
 
+# The cache remembers a file's faults under the path of the checkout that was linted first, where no exclusion matches.
+export GOLANGCI_LINT_CACHE="${GOLANGCI_LINT_CACHE:-$prefix/cache/$(pwd -P | cksum | cut -d ' ' -f 1)}"
+
 exec "$linter" "$@"

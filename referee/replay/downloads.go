@@ -2,6 +2,7 @@ package replay
 
 import (
 	"slices"
+	"strings"
 
 	"referee/models"
 )
@@ -31,6 +32,10 @@ type downloadEvent struct {
 func (w *watcher) downloadBegan(event downloadEvent) {
 	w.log("download", event.Filename, source{URL: event.URL})
 	w.downloadIn = w.traffic.step
+	// A file that the page has made itself begins with no request.
+	if !strings.HasPrefix(event.URL, "http") {
+		w.traffic.oweDownloads(-1)
+	}
 	if !w.job.reads("downloads") {
 		return
 	}

@@ -90,6 +90,7 @@ func (w *watcher) downloadPaused(session proto.TargetSessionID, paused pausedReq
 	if !answered {
 		event.Request.URL, event.Request.Method = paused.Request.URL, paused.Request.Method
 		w.requestSent(session, event)
+		w.traffic.oweDownloads(-1)
 		return
 	}
 	w.responseReceived(event.ID, response{Status: paused.Status, MimeType: paused.mediaType()})

@@ -78,3 +78,14 @@ func TestAServerErrorWithNoBodyIsAPage(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+// The page holds its download back for longer than settling waits for a timer, as a busy browser may.
+func TestADownloadThatALinkHasAskedForIsAwaited(t *testing.T) {
+	t.Parallel()
+	shop := serve(t, routes{"/report.csv": status(500), "/": page(`<a href="/report.csv" download>Report</a><script>
+		navigation.addEventListener('navigate', event => { event.preventDefault(); setTimeout(() => $('a').click(), 1501) }, { once: true })</script>`)})
+	got := record(t, jobFor(t, models.NewProject(shop.URL), "steps: [goto /, click a]\nrule: no-server-error")).Attempt
+	if got.Result != models.ResultReproduced {
+		t.Errorf("got %+v", got)
+	}
+}

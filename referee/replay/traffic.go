@@ -17,6 +17,8 @@ const (
 	// replyPatience is how long a message, or a stream that has just opened, is expected to bring an answer.
 	replyPatience      = time.Second
 	navigationPatience = 2 * time.Second
+	// downloadPatience is how long a busy browser may take to begin a download that a link has asked for.
+	downloadPatience = 4 * time.Second
 	// surveyPatience takes its place for a stream or a worker in a survey, which opens many pages and gives no verdict.
 	surveyPatience = 200 * time.Millisecond
 	// pollBudget is how long the same request may come again and again before it counts as a poll.
@@ -84,6 +86,8 @@ type traffic struct {
 	// socketWrittenAt is when a step last wrote to a WebSocket, and socketWrittenIn is that step.
 	socketWrittenAt time.Time
 	socketWrittenIn int
+	// downloadsOwed is the downloads that links have asked for in this step, less those that have begun.
+	downloadsOwed int
 	// activity grows with every change to the awaited work.
 	activity int
 }
@@ -101,7 +105,7 @@ func newTraffic(job Job) traffic {
 
 func (t *traffic) nextStep(byAction bool) {
 	t.step++
-	t.byAction = byAction
+	t.byAction, t.downloadsOwed = byAction, 0
 }
 
 func (t *traffic) begin(r *request, body string) {
@@ -182,6 +186,15 @@ func (t *traffic) met(key string) {
 	if _, was := t.expected[key]; was {
 		delete(t.expected, key)
 		t.activity++
+	}
+}
+
+// oweDownloads keeps a count, since the page's word and the browser's come in either order.
+func (t *traffic) oweDownloads(more int) {
+	if t.downloadsOwed += more; t.downloadsOwed > 0 {
+		t.expect("downloads", downloadPatience)
+	} else {
+		t.met("downloads")
 	}
 }
 

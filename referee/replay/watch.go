@@ -64,7 +64,7 @@ func (w *watcher) glimpsed(from *tab, call proto.RuntimeBindingCalled) {
 	var report struct {
 		Appeared, Gone, Notice string
 		Found                  observedItems
-		ActedOn                bool
+		ActedOn, Download      bool
 	}
 	if call.Name != watchBinding || json.Unmarshal([]byte(call.Payload), &report) != nil {
 		return
@@ -74,6 +74,8 @@ func (w *watcher) glimpsed(from *tab, call proto.RuntimeBindingCalled) {
 		w.journal.notices = append(w.journal.notices, report.Notice)
 	case report.ActedOn:
 		w.glimpses.actedOn = true
+	case report.Download:
+		w.traffic.oweDownloads(1)
 	case from != w.current:
 	case report.Appeared != "":
 		w.glimpses.appeared[report.Appeared] = true

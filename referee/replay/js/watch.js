@@ -157,6 +157,8 @@ function watchActsOn(parts) {
 // Begins with a document. A frame is told of its observations later, since a selector starts at the top.
 function watchDocument({ notices, observations, after }) {
   if (after && window === top) watchActsOn(after);
+  // The browser fetches a link's download by itself, and may tell of that only after the page has gone quiet.
+  globalThis.navigation?.addEventListener('navigate', event => event.downloadRequest !== null && tell({ download: true }));
   watching.notices = notices;
   for (const { name, parts, how } of window === top ? observations ?? [] : []) watching.watched.set(name, { parts, how });
   if (!notices && !watching.watched.size) return;
