@@ -119,7 +119,7 @@ linters:
         filing:
           files: ["${config-path}/referee/internal/filing/**", "!$test"]
           list-mode: lax
-          allow: [referee/models$, referee/models/store$, referee/referee/internal/artifacts$, referee/referee/internal/lifecycle$, referee/referee/internal/projects$, referee/referee/internal/tick$, referee/referee/internal/tracker$, referee/referee/internal/tracker/adapters$, referee/referee/internal/triage$, referee/referee/convert$, referee/referee/ticket$]
+          allow: [referee/models$, referee/models/store$, referee/referee/internal/artifacts$, referee/referee/internal/lifecycle$, referee/referee/internal/projects$, referee/referee/internal/tick$, referee/referee/internal/tracker$, referee/referee/internal/tracker/adapters$, referee/referee/internal/triage$, referee/referee/bundle$, referee/referee/convert$, referee/referee/ticket$]
           deny: *project
         worker:
           files: ["${config-path}/referee/internal/worker/**", "!$test"]

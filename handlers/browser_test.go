@@ -55,7 +55,7 @@ func decisionsChangeTheNextScore(t *testing.T, shop shop, tab *browsertest.Tab) 
 	tab.TabTo("Won’t fix")
 	tab.Press(input.Tab, input.Enter)
 	tab.Follow("Won’t fix")
-	tab.Sees("h1", "The search throws")
+	tab.Sees(".empty", "Nothing waits for approval")
 	tab.Follow("Undo")
 	tab.Sees("h1", "The cart throws")
 	tab.Sees(".banner", "Undone: #1 The cart throws. The precision of no-js-error rose from 0.583 to 0.70.")
@@ -142,7 +142,7 @@ func hostileTextStaysText(t *testing.T, shop shop, tab *browsertest.Tab) {
 }
 
 func verdictsAppearWithNoReload(t *testing.T, shop shop, tab *browsertest.Tab) {
-	tab.Sees(".empty", "Submit the first finding")
+	tab.Sees("#first-steps", "Reach the site")
 	shop.judged(t, "cart")
 	tab.Sees(".finding-row", "The cart throws")
 	tab.Sees("#nav [aria-current] .number", "1")

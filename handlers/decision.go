@@ -1,8 +1,8 @@
 package handlers
 
 import (
-	"cmp"
 	"net/http"
+	"slices"
 
 	"github.com/labstack/echo/v4"
 
@@ -16,9 +16,12 @@ func (p *Pages) Decide(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	// Read first: the decision takes the finding out of the list.
+	// The person stays in the list that they saw, wherever the finding has gone since.
+	if seen := models.State(c.FormValue("seen")); slices.Contains(models.States(), seen) {
+		finding.State = seen
+	}
 	place := placeOf(finding, c.QueryParams())
-	around, err := p.store.Neighbours(contextOf(c), place.Query(), finding.ID)
+	cursor, err := p.store.CursorAfter(contextOf(c), place.Query(), finding.ID)
 	if err != nil {
 		return err
 	}
@@ -26,9 +29,10 @@ func (p *Pages) Decide(c echo.Context) error {
 	if err != nil {
 		return p.refuseChange(c, err)
 	}
-	onward := place.URL()
-	if next := cmp.Or(around.Next, around.Previous); next != 0 {
-		onward = place.FindingURL(next)
+	// Only now, since the decision may have rescored the neighbours into another list.
+	onward, err := p.onward(contextOf(c), place, cursor)
+	if err != nil {
+		return err
 	}
 	notice := views.DecidedNotice([]models.Decided{decided}, nil)
 	notice.Return = place.FindingURL(finding.ID)
@@ -49,11 +53,15 @@ func (p *Pages) decide(c echo.Context, id int64) (models.Decided, error) {
 	if err != nil {
 		return decided, err
 	}
-	// Repeating a colleague's decision is no error, but the person should learn that theirs was not recorded.
-	if standing := decided.Finding.Decision; standing != nil && standing.UserID != decision.UserID {
+	// Repeating a decision is no error to a program, but a person should learn that nothing was recorded.
+	switch standing := decided.Finding.Decision; {
+	case !decided.Unchanged || standing == nil:
+		return decided, nil
+	case standing.UserID == decision.UserID:
+		return decided, models.Errorf(models.ErrConflict, "you have already decided so on this finding")
+	default:
 		return decided, models.Errorf(models.ErrConflict, "%s has already decided on this finding, as you did", standing.By)
 	}
-	return decided, nil
 }
 
 // refuseChange shows the finding as it stands now, with the reason and with what the person had typed.

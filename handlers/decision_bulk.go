@@ -44,6 +44,9 @@ func (p *Pages) Undo(c echo.Context) error {
 			return models.Decided{}, err
 		}
 		undone, err := p.service.UndoTakenAt(contextOf(c), id, userOf(c).Name, at)
+		if err == nil && undone.Unchanged {
+			err = models.Errorf(models.ErrConflict, "that decision has been undone already")
+		}
 		return undone, about(id, err)
 	})
 }

@@ -42,7 +42,7 @@ func (p *Pages) findingPage(c echo.Context) (shell views.Shell, detail views.Fin
 }
 
 func (p *Pages) findingDetail(ctx context.Context, id int64) (detail views.FindingDetail, err error) {
-	if detail.Finding, err = p.store.Finding(ctx, id); err != nil {
+	if detail.Finding, err = p.service.Finding(ctx, id); err != nil {
 		return detail, err
 	}
 	if detail.Gates, err = p.findingGates(ctx, detail.Finding); err != nil {

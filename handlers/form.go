@@ -80,6 +80,16 @@ func isWithin(field, outer string) bool {
 	return strings.HasPrefix(field, outer+".") || strings.HasPrefix(field, outer+"[")
 }
 
+// isFilledBeyond reports whether a person has typed into any field of a group what the form did not come with.
+func isFilledBeyond(posted, shown url.Values, prefix string) bool {
+	for name := range posted {
+		if typed := strings.TrimSpace(posted.Get(name)); strings.HasPrefix(name, prefix) && typed != "" && typed != strings.TrimSpace(shown.Get(name)) {
+			return true
+		}
+	}
+	return false
+}
+
 // linesIn reads a field that holds one entry a line.
 func linesIn(form *views.Form, name string) []string {
 	var lines []string

@@ -33,9 +33,10 @@ func leadSetsUp(t *testing.T, shop shop, tab *browsertest.Tab) (agent webtest.Cl
 	tab.Fill("name", "Shop")
 	tab.Fill("base_url", refereetest.BaseURL)
 	tab.Follow("Create the project")
-	tab.Sees(".empty", "referee submit shop -")
+	tab.Click("Submit the first finding")
+	tab.Sees("#first-steps", "referee submit shop -")
 
-	tab.Follow("a token made here")
+	tab.Follow("Make the token")
 	tab.Fill("name", "explorer")
 	tab.Follow("Create the token")
 	_, token, _ := strings.Cut(tab.Eval(`document.querySelector(".code code").textContent`), "REFEREE_TOKEN=")

@@ -24,7 +24,7 @@ func redirectWith(c echo.Context, path string, notice views.Notice) error {
 func takeNotice(c echo.Context) views.Notice {
 	cookie, err := c.Cookie(noticeCookie)
 	// A live region in another tab must not take a notice that it would not show.
-	if err != nil || c.Request().Header.Get("HX-Request") != "" {
+	if err != nil || isPartOfPage(c) {
 		return views.Notice{}
 	}
 	setNotice(c, "", -1)

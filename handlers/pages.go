@@ -46,20 +46,25 @@ func contextOf(c echo.Context) context.Context { return c.Request().Context() }
 
 func userOf(c echo.Context) models.Principal { return access.PrincipalFrom(contextOf(c)) }
 
+func isPartOfPage(c echo.Context) bool { return c.Request().Header.Get("HX-Request") != "" }
+
 func isHTTPS(c echo.Context) bool { return c.Scheme() == "https" }
 
-// shell gathers what surrounds a page about a project. An empty slug stands for the first project, if there is one.
+// shell gathers what surrounds a page about a project. An empty slug stands for the one that this browser showed last.
 func (p *Pages) shell(c echo.Context, slug string) (views.Shell, error) {
 	shell := views.Shell{URL: c.Request().URL.RequestURI(), Origin: p.service.PublicURL(), User: userOf(c)}
 	projects, err := p.store.Projects(contextOf(c))
 	if err != nil {
 		return shell, err
 	}
+	slug = cmp.Or(slug, lastProject(c, projects))
 	for _, project := range projects {
 		name := views.ProjectName{Slug: project.Slug, Name: cmp.Or(project.Project.Name, project.Slug)}
-		shell.Projects = append(shell.Projects, name)
-		if slug = cmp.Or(slug, project.Slug); slug == project.Slug {
-			shell.Project, shell.Environments = name, project.Project.EnvironmentNames()
+		if !project.Archived {
+			shell.Projects = append(shell.Projects, name)
+		}
+		if slug == project.Slug {
+			shell.Project, shell.Archived, shell.Environments = name, project.Archived, project.Project.EnvironmentNames()
 			if shell.Alerting, err = p.alerting(c, project); err != nil {
 				return shell, err
 			}
@@ -68,6 +73,7 @@ func (p *Pages) shell(c echo.Context, slug string) (views.Shell, error) {
 	if shell.Project.Slug != slug {
 		return shell, models.Errorf(models.ErrNotFound, "there is no project %q", slug)
 	}
+	rememberProject(c, slug)
 	if shell.Outage, err = p.store.Outage(contextOf(c), slug); err != nil {
 		return shell, err
 	}

@@ -28,6 +28,18 @@ func (p *Pages) CreateProject(c echo.Context) error {
 		views.Notice{Tone: views.ToneGood, Title: "Project created.", Text: "Commands and the API know it as " + created.Slug + "."})
 }
 
+// ArchiveProject puts a project away, or with the field "restore" brings it back. Nothing of it is deleted.
+func (p *Pages) ArchiveProject(c echo.Context) error {
+	slug, restore := c.Param("slug"), c.FormValue("restore") != ""
+	if err := p.store.SetArchived(contextOf(c), slug, !restore); err != nil {
+		return err
+	}
+	if restore {
+		return redirectWith(c, views.ProjectsURL, views.Notice{Tone: views.ToneGood, Title: "Restored.", Text: slug + " takes findings again."})
+	}
+	return redirectWith(c, views.ProjectsURL, views.Notice{Tone: views.ToneGood, Title: "Archived.", Text: slug + " takes no more findings, deploys or scans. What it holds can still be read."})
+}
+
 func (p *Pages) showProjects(c echo.Context, status int, form views.Form) error {
 	shell, err := p.shell(c, "")
 	if err != nil {

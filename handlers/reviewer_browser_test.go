@@ -17,6 +17,8 @@ import (
 
 // aReviewerClearsTheQueueByKeyboard never uses the mouse.
 func aReviewerClearsTheQueueByKeyboard(t *testing.T, shop shop, tab *browsertest.Tab) {
+	// Low enough for a false positive to leave the others in the queue.
+	shop.Apply(t, "shop", "base_url: "+refereetest.BaseURL+"\nthresholds: {queue: 0.4}")
 	ids := map[string]int64{}
 	for _, name := range []string{"account", "blog", "pot list", "pot page", "delivery", "footer", "gallery"} {
 		ids[name] = shop.judged(t, name).ID

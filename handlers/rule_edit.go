@@ -9,6 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"referee/models"
+	"referee/referee/score"
 	"referee/views"
 )
 
@@ -25,9 +26,15 @@ func (p *Pages) RuleForm(c echo.Context) error {
 	return p.showSettings(c, ruleTab(id))
 }
 
-// SaveRule adds, changes or deletes a rule.
+// SaveRule adds a rule. A change to one, or its deletion, may move findings, and so is previewed first.
 func (p *Pages) SaveRule(c echo.Context) error {
-	return p.saveSettings(c, ruleTab(c.QueryParam("rule")))
+	id := c.QueryParam("rule")
+	if id == "" {
+		return p.saveSettings(c, ruleTab(id))
+	}
+	return p.previewSettings(c, ruleTab(id), func(shell views.Shell, form views.Form, preview *score.Preview) templ.Component {
+		return views.RuleEditorWithPreview(shell, form, id, preview)
+	})
 }
 
 // The other rules were valid before, so a fault in any rule is in the edited one.

@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"errors"
 	"net/http"
 	"net/url"
 	"strings"
@@ -24,16 +25,39 @@ func (p *Pages) SignInForm(c echo.Context) error {
 	return render(c, http.StatusOK, views.SignIn(views.Form{Values: url.Values{"next": {c.QueryParam("next")}}}, p.access.ProviderName()))
 }
 
-// SignIn checks a password, and goes on to the page that the person had asked for.
-func (p *Pages) SignIn(c echo.Context) error {
-	session, err := p.access.SignIn(contextOf(c), c.FormValue("email"), c.FormValue("password"), c.RealIP())
-	if models.KindOf(err) == models.ErrUnauthorized {
-		return render(c, http.StatusUnauthorized, views.SignIn(postedForm(c, err), p.access.ProviderName()))
-	}
-	if err != nil {
+// HoldForm answers a form that was sent with no session. The sign-in form carries it on, so that nothing typed is lost.
+func (p *Pages) HoldForm(c echo.Context) error {
+	request := c.Request()
+	if err := request.ParseForm(); err != nil {
 		return err
 	}
-	return setSession(c, session, localPath(c.FormValue("next")))
+	held := url.Values{"next": {referringPath(c)}, views.HeldAction: {request.URL.RequestURI()}, views.HeldFields: {request.PostForm.Encode()}}
+	return render(c, http.StatusUnauthorized, views.SignIn(views.Form{Values: held}, p.access.ProviderName()))
+}
+
+// SignIn checks a password, and goes on to the page that the person had asked for, or to the form that was held.
+func (p *Pages) SignIn(c echo.Context) error {
+	session, err := p.access.SignIn(contextOf(c), c.FormValue("email"), c.FormValue("password"), c.RealIP())
+	form := postedForm(c, err)
+	for _, name := range []string{"next", views.HeldAction} {
+		if form.Values.Has(name) {
+			form.Values.Set(name, localPath(form.Values.Get(name)))
+		}
+	}
+	switch refusal, _ := errors.AsType[*models.Error](err); {
+	case models.KindOf(err) == models.ErrUnauthorized:
+		return render(c, http.StatusUnauthorized, views.SignIn(form, p.access.ProviderName()))
+	case models.KindOf(err) == models.ErrRateLimited:
+		c.Response().Header().Set(echo.HeaderRetryAfter, refusal.RetrySeconds())
+		return render(c, http.StatusTooManyRequests, views.SignIn(form, p.access.ProviderName()))
+	case err != nil:
+		return err
+	case form.Values.Has(views.HeldAction):
+		c.SetCookie(session.Cookie(isHTTPS(c)))
+		return render(c, http.StatusOK, views.SendHeld(form))
+	default:
+		return setSession(c, session, localPath(form.Values.Get("next")))
+	}
 }
 
 // SignInByLink uses up a one-time link. Someone who is signed in already may follow it again.

@@ -43,6 +43,10 @@ func alertsTab() settingsTab {
 			return values
 		},
 		read: func(form *views.Form, project *models.Project) {
+			if faults := channelsWithNoAddress(form.Values, channelValues(project.Notify)); len(faults) > 0 {
+				form.Faults = faults
+				return
+			}
 			project.Recheck.EveryHours, project.Notify = wholeIn(form, scheduleField), channelsIn(form.Values)
 			// Faults count the channels without the blank rows, so the form is renumbered in the same way.
 			maps.DeleteFunc(form.Values, func(name string, _ []string) bool { return groupOf(name) == "notify" })
@@ -70,6 +74,20 @@ func channelValues(channels []models.Channel) url.Values {
 		}
 	}
 	return values
+}
+
+// channelsWithNoAddress finds the new rows whose secret or ticks would be lost. An emptied old row is removed.
+func channelsWithNoAddress(posted, shown url.Values) (faults []models.Fault) {
+	for number := 1; number <= len(posted); number++ {
+		for _, medium := range models.Media() {
+			address := views.ChannelField(number, string(medium))
+			isBlank := posted.Has(address) && strings.TrimSpace(posted.Get(address)) == "" && !shown.Has(address)
+			if isBlank && isFilledBeyond(posted, shown, views.ChannelField(number, "")) {
+				faults = append(faults, models.Fault{Field: address, Message: "give an address, or clear the rest of this channel"})
+			}
+		}
+	}
+	return faults
 }
 
 func channelsIn(values url.Values) (channels []models.Channel) {

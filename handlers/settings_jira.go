@@ -56,6 +56,9 @@ func fillJira(project models.Project) url.Values {
 func readJira(form *views.Form, project *models.Project) {
 	text := func(name string) string { return strings.TrimSpace(form.Values.Get("jira." + name)) }
 	if text("url")+text("project")+text("token") == "" {
+		if project.Jira.URL == "" && isFilledBeyond(form.Values, fillJira(*project), "jira.") {
+			form.Faults = append(form.Faults, models.Fault{Field: "jira.url", Message: "give Jira's address; the other fields cannot be kept without it"})
+		}
 		project.Jira = models.Jira{}
 		return
 	}

@@ -54,7 +54,7 @@ func (p *Pages) previewSettings(c echo.Context, tab settingsTab, view previewVie
 func digestOf(values url.Values) string {
 	filled := url.Values{}
 	for name := range values {
-		if value := strings.TrimSpace(values.Get(name)); value != "" && name != previewedField {
+		if value := strings.TrimSpace(values.Get(name)); value != "" && name != previewedField && name != views.OnceField {
 			filled.Set(name, value)
 		}
 	}

@@ -38,7 +38,7 @@ func fillTracker(project models.Project) url.Values {
 func readTracker(form *views.Form, project *models.Project) {
 	text := func(name string) string { return strings.TrimSpace(form.Values.Get("tracker." + name)) }
 	stored := project.Tracker
-	if text("kind") == "" && (stored.Kind != "" || text("repo")+text("token") == "") {
+	if text("kind") == "" && (stored.Kind != "" || !isFilledBeyond(form.Values, fillTracker(*project), "tracker.")) {
 		project.Tracker = models.Tracker{}
 		return
 	}

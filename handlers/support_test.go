@@ -1,6 +1,7 @@
 package handlers_test
 
 import (
+	"context"
 	"fmt"
 	"html"
 	"net/url"
@@ -9,6 +10,7 @@ import (
 
 	"referee/models"
 	"referee/referee"
+	"referee/referee/judge"
 	"referee/referee/refereetest"
 	"referee/web/webtest"
 )
@@ -56,5 +58,23 @@ func wantPage(t *testing.T, got webtest.Response, status int, texts ...string) {
 		if !strings.Contains(html.UnescapeString(got.Body), text) {
 			t.Errorf("the page lacks %q: %s", text, got.Body)
 		}
+	}
+}
+
+// holdReplays keeps the runs that start from now on from ending until release is called.
+func (s shop) holdReplays(t *testing.T) (release func()) {
+	held, release := context.WithCancel(t.Context())
+	s.replayer.Follow(func(context.Context, judge.Case) models.Run {
+		<-held.Done()
+		return refereetest.Run("RRR")
+	})
+	return release
+}
+
+// checkedAgain waits until a finding has been replayed on the latest deploy.
+func (s shop) checkedAgain(t *testing.T, id int64) {
+	t.Helper()
+	if finding, err := s.Service.AwaitVerdict(t.Context(), id, refereetest.Patience); err != nil || finding.Replaying {
+		t.Fatalf("finding %d got no verdict: %v", id, err)
 	}
 }

@@ -62,6 +62,8 @@ type Attempt struct {
 	Happenings
 	// Fresh has the values that this attempt made up.
 	Fresh Values `json:"fresh,omitempty"`
+	// Targets has, for each step that was begun, the name that the page shows for its element, or nothing.
+	Targets []string `json:"targets,omitempty"`
 	// Skipped are the optional steps that had no match, counted from 1.
 	Skipped []int `json:"skipped,omitempty"`
 	// CleanupFailure says why the cleanup steps could not all be done. It has no bearing on the result.

@@ -57,6 +57,31 @@ type Decided struct {
 	Finding Finding
 	Before  RuleStanding
 	After   RuleStanding
+	// Unchanged is true if that decision stood already, or there was none to undo.
+	Unchanged bool
+	Queue     QueueMoves
+}
+
+// QueueMoves counts the findings that a rescoring took out of the queue, and into it.
+type QueueMoves struct {
+	Left, Joined int
+	// Unfinished is true if more findings are being rescored in the background.
+	Unfinished bool
+}
+
+// Count notes one finding.
+func (m *QueueMoves) Count(before, after State) {
+	if before == StateQueued && after != StateQueued {
+		m.Left++
+	}
+	if before != StateQueued && after == StateQueued {
+		m.Joined++
+	}
+}
+
+// Add notes another rescoring.
+func (m *QueueMoves) Add(other QueueMoves) {
+	m.Left, m.Joined, m.Unfinished = m.Left+other.Left, m.Joined+other.Joined, m.Unfinished || other.Unfinished
 }
 
 // RuleStanding is a rule with its record in one project.

@@ -3,6 +3,8 @@ package models
 import (
 	"errors"
 	"fmt"
+	"math"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -70,3 +72,6 @@ func (f Fault) String() string {
 	}
 	return f.Field + ": " + f.Message
 }
+
+// RetrySeconds is RetryAfter as the Retry-After header has it.
+func (e *Error) RetrySeconds() string { return strconv.Itoa(int(math.Ceil(e.RetryAfter.Seconds()))) }

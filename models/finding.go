@@ -55,6 +55,8 @@ type Finding struct {
 	// Recheck is nil until a run has followed one that saw the bug. FixedAt is zero unless the bug is gone.
 	Recheck *Recheck  `json:"recheck"`
 	FixedAt time.Time `json:"fixed_at,omitzero"`
+	// Regressed is true of a bug that was fixed and has come back, until it is fixed again.
+	Regressed bool `json:"regressed"`
 	// Sightings are the latest runs that saw the bug, newest first.
 	Sightings []Sighting `json:"-"`
 	// Bug is how the bug was seen. While it is nil, the verdict stands in.
@@ -123,6 +125,9 @@ type FindingRow struct {
 	Environment, BaseURL string
 	Compared             BaselineResult
 	CreatedAt            time.Time
+	Regressed            bool
+	// Urgency is what its list goes by before the ID.
+	Urgency int
 }
 
 // FindingQuery asks for one page of a project's findings, newest first.

@@ -15,8 +15,18 @@ type ProjectVersion struct {
 	Project Project
 	Author  string
 	At      time.Time
+	// Archived is true of a project that takes nothing new. Only the current version has it.
+	Archived bool
 	// Warnings name what the change could not do to the waiting findings. Only the answer to a change has them.
 	Warnings []string
+}
+
+// RefuseIfArchived stops a report, a deploy or a scan.
+func (v ProjectVersion) RefuseIfArchived() error {
+	if !v.Archived {
+		return nil
+	}
+	return Errorf(ErrConflict, "the project %s is archived; a lead can restore it under Administration", v.Slug)
 }
 
 // Difference is one setting in two versions of a project, each as YAML. A side is empty where the setting is not there.

@@ -2,6 +2,7 @@ package models
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 )
@@ -19,6 +20,34 @@ func (s Step) String() string {
 		words = append(words, "(optional)")
 	}
 	return joinWords(words...)
+}
+
+// nameInSelector finds the words by which a selector names its element, in our language or in Playwright's.
+var nameInSelector = regexp.MustCompile(`(?:name[:=] ?|getBy(?:Text|Label|Placeholder|AltText|Title)\()['"]([^'"]+)['"]|\b(?:text|label|placeholder)="?([^"/>]+)"?$`)
+
+// InWords is the step as one would ask a person to do it. Name is what the page calls its element, if a replay has seen that.
+func (s Step) InWords(name string) string {
+	order := s.Action.Spec().order
+	if order == nil {
+		return s.String()
+	}
+	if named := nameInSelector.FindAllStringSubmatch(s.Selector, -1); name == "" && named != nil {
+		name = strings.Join(named[len(named)-1][1:], "")
+	}
+	it := "the element"
+	if name != "" {
+		it = "“" + name + "”"
+	}
+	return strings.NewReplacer("{it}", it, "{url}", s.URL, "{value}", "“"+s.Value+"”", "{key}", s.Key, "{name}", s.Name,
+		"{files}", strings.Join(fileNames(s), ", ")).Replace(order(s))
+}
+
+// Target is the name that the page showed for the element of a step, counted from 0, or nothing.
+func (a Attempt) Target(step int) string {
+	if step >= len(a.Targets) {
+		return ""
+	}
+	return a.Targets[step]
 }
 
 func joinWords(words ...string) string {

@@ -55,6 +55,8 @@ type TicketContent struct {
 	Summary string
 	// Problem is what broke and where, and the real values.
 	Problem []TicketFact
+	// Causes are the stacks and the failed calls behind it. Each has several lines.
+	Causes []TicketFact
 	// Code is the snippet of a code-review finding, which has no steps and no setup.
 	Code string
 	// Why is the verdict's sentence, and Grounds are its factors and who filed it.
@@ -71,6 +73,9 @@ type TicketContent struct {
 	Command    string
 	BundleName string
 	Bundle     string
+	// Project is the project file that Command needs as ProjectName, with ${NAME} for each secret. Both are empty if it needs none.
+	ProjectName string
+	Project     string
 	// Finder is who reported it, and FinderWords is what they wrote, which nobody has verified.
 	Finder      string
 	FinderWords string

@@ -30,6 +30,8 @@ type ConsoleLine struct {
 	Text  string `json:"text"`
 	URL   string `json:"url,omitempty"`
 	Line  int    `json:"line,omitempty"`
+	// Stack has a line for each call that led to an error, the innermost first.
+	Stack string `json:"stack,omitempty"`
 }
 
 // TimedRequest is a request as it went.
@@ -44,4 +46,7 @@ type TimedRequest struct {
 	MimeType string `json:"mime_type,omitempty"`
 	// Failure is the network error, or the boundary's reason for refusing it.
 	Failure string `json:"failure,omitempty"`
+	// Sent and Answer are the starts of the bodies of a first-party call that answered 400 or above.
+	Sent   string `json:"sent,omitempty"`
+	Answer string `json:"answer,omitempty"`
 }

@@ -84,3 +84,22 @@ func (v Verdict) FailedTheCheck() bool { return v.K > 0 && v.Reason != ReasonSta
 
 // SawBug is also false where the failure was a third party's.
 func (v Verdict) SawBug() bool { return v.FailedTheCheck() && v.Reason != ReasonThirdParty }
+
+// SteadyPrecisions are those of its rule, from one up to the other, at which a waiting finding keeps its route.
+func (v Verdict) SteadyPrecisions() (from, to float64) {
+	// No precision is as high as beyond. The margin has a score that lies on a threshold looked at again.
+	const beyond, margin = 2, 1e-6
+	scale := v.Score.Weight * v.Score.Reproduction
+	switch {
+	case v.Code != nil:
+		return beyond, beyond
+	case scale == 0, v.Score.Oracle == OracleAgent, v.Route == RouteSuspect && v.Reason != ReasonScore:
+		return 0, beyond
+	case v.Route == RouteSuspect:
+		return 0, v.Thresholds.Queue/scale - margin
+	case v.Reason == ReasonScore && v.Route == RouteQueue:
+		return v.Thresholds.Queue/scale + margin, v.Thresholds.File/scale - margin
+	default:
+		return v.Thresholds.File/scale + margin, beyond
+	}
+}

@@ -30,6 +30,21 @@ func (s *Service) SubmitReview(ctx context.Context, report Report) ([]models.Fin
 	return s.triage.SubmitReview(ctx, triage.Report(report))
 }
 
+// Finding returns one finding. A waiting one has the score of this moment, which the store's own copy may lack.
+func (s *Service) Finding(ctx context.Context, id int64) (models.Finding, error) {
+	return s.triage.Finding(ctx, id)
+}
+
+// Findings is Finding for a page of them.
+func (s *Service) Findings(ctx context.Context, query models.FindingQuery) (models.Page[models.Finding], error) {
+	return s.triage.List(ctx, query)
+}
+
+// FindingRows is Findings for as much of each as a list shows.
+func (s *Service) FindingRows(ctx context.Context, query models.FindingQuery) (models.Page[models.FindingRow], error) {
+	return s.triage.Rows(ctx, query)
+}
+
 // AwaitVerdict returns a finding once no run of it is open. When the time is up it returns the finding as it is
 // then, with Replaying still set. Of a finding that is merged it returns the one that it has joined.
 func (s *Service) AwaitVerdict(ctx context.Context, id int64, timeout time.Duration) (models.Finding, error) {
@@ -111,8 +126,11 @@ func (s *Service) RequestScan(ctx context.Context, slug, actor string) (models.S
 
 // RequestScanAt is RequestScan for the environment at a base URL.
 func (s *Service) RequestScanAt(ctx context.Context, slug, baseURL, actor string) (models.Scan, error) {
-	_, site, err := s.projects.Site(ctx, slug, baseURL)
+	project, site, err := s.projects.Site(ctx, slug, baseURL)
 	if err != nil {
+		return models.Scan{}, err
+	}
+	if err := project.RefuseIfArchived(); err != nil {
 		return models.Scan{}, err
 	}
 	return s.store.At(site).AddScan(ctx, slug, models.ScanOnRequest, actor)

@@ -5,6 +5,7 @@ import (
 
 	"referee/models"
 	"referee/referee/internal/projects"
+	"referee/referee/scan"
 	"referee/referee/score"
 )
 
@@ -84,12 +85,12 @@ func (s *Service) ProjectHistory(ctx context.Context, slug string, from, limit i
 
 // PreviewProject says what it would do to save a project after the version current. It changes nothing.
 func (s *Service) PreviewProject(ctx context.Context, current models.ProjectVersion, project models.Project) (score.Preview, error) {
-	return s.projects.Preview(ctx, current, project)
+	return s.projects.Preview(ctx, current, project, s.triage.TryChange)
 }
 
 // PreviewRollBack is PreviewProject for an earlier version, whose secrets are known.
 func (s *Service) PreviewRollBack(ctx context.Context, current, to models.ProjectVersion) (score.Preview, error) {
-	return s.projects.PreviewRollBack(ctx, current, to)
+	return s.projects.PreviewRollBack(ctx, current, to, s.triage.TryChange)
 }
 
 // PausedAccounts lists the accounts of a project that are not tried, because the site keeps refusing their login.
@@ -100,4 +101,14 @@ func (s *Service) PausedAccounts(ctx context.Context, project string) ([]models.
 // ResumeAccount ends the pause of an account, or with no name that of each, and has the findings that wait tried at once.
 func (s *Service) ResumeAccount(ctx context.Context, slug, account string) error {
 	return s.projects.ResumeAccount(ctx, slug, account)
+}
+
+// RequestSiteCheck has a worker open a project's home page, as a visitor or with an account, and keep what it sees.
+func (s *Service) RequestSiteCheck(ctx context.Context, slug, account string) error {
+	return s.worker.RequestSiteCheck(ctx, slug, account)
+}
+
+// HasAgentReports reports whether a project has a finding that no scan made.
+func (s *Service) HasAgentReports(ctx context.Context, slug string) (bool, error) {
+	return s.store.HasReportsBesides(ctx, slug, scan.Source)
 }

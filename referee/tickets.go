@@ -13,6 +13,13 @@ func (s *Service) Ticket(ctx context.Context, id int64) (models.TicketContent, e
 	return s.filing.Ticket(ctx, id)
 }
 
+// ReplayCommand is the command of a finding's ticket.
+func (s *Service) ReplayCommand(ctx context.Context, finding models.Finding) (string, error) {
+	project, err := s.store.Project(ctx, finding.Project)
+	command, _ := ticket.Command(finding, project.Project)
+	return command, err
+}
+
 // TicketMarkdown is Ticket as Markdown, to be pasted into any tracker.
 func (s *Service) TicketMarkdown(ctx context.Context, id int64) (string, error) {
 	content, err := s.Ticket(ctx, id)

@@ -90,7 +90,7 @@ func codeFinding(shell Shell, detail FindingDetail) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = historyPanel(detail.History).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = historyPanel(detail).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -19,6 +19,8 @@ type FindingList struct {
 	Next string
 	// Counts are those of the whole list, however it is narrowed.
 	Counts []models.FindingCount
+	// FirstSteps are read only while the project has no finding.
+	FirstSteps FirstSteps
 }
 
 // listWords are a list's summary, and what it says when it is empty.
@@ -36,7 +38,8 @@ func wordsFor(state models.State) listWords {
 	}[state]
 }
 
-func (s Shell) hasFindings() bool {
+// HasFindings is false of a project that has had no report yet.
+func (s Shell) HasFindings() bool {
 	for _, count := range s.Counts {
 		if count > 0 {
 			return true
@@ -98,7 +101,7 @@ func FindingListPage(shell Shell, list FindingList) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if shell.hasFindings() {
+				if shell.HasFindings() {
 					templ_7745c5c3_Err = listFilters(list, shell.Environments).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -197,8 +200,8 @@ func emptyList(shell Shell, list FindingList) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case !shell.hasFindings():
-			templ_7745c5c3_Err = firstFinding(shell).Render(ctx, templ_7745c5c3_Buffer)
+		case !shell.HasFindings():
+			templ_7745c5c3_Err = firstSteps(shell, list.FirstSteps).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -363,7 +366,7 @@ func paging(first, cursor, next string) templ.Component {
 				var templ_7745c5c3_Var12 string
 				templ_7745c5c3_Var12, templ_7745c5c3_Err = templruntime.NewAttributeExpression(withParameter(first, "cursor", next)).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `finding_list.templ`, Line: 107, Col: 76}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `finding_list.templ`, Line: 110, Col: 76}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var12)
 				if templ_7745c5c3_Err != nil {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"referee/models"
@@ -22,6 +23,8 @@ type ListPlace struct {
 	Show string
 	// Cursor is empty on the first page.
 	Cursor string
+	// Sample is set for the findings of a sample, which takes the place of the list.
+	Sample int64
 }
 
 // The two ways of showing the suspects.
@@ -32,8 +35,9 @@ const (
 
 // PlaceIn reads what ListPlace's addresses carry.
 func PlaceIn(project string, state models.State, query url.Values) ListPlace {
+	sample, _ := strconv.ParseInt(query.Get("sample"), 10, 64) // Without a number there is no sample.
 	return ListPlace{
-		Project: project, State: state, Search: strings.TrimSpace(query.Get("q")), Environment: query.Get("environment"),
+		Sample: sample, Project: project, State: state, Search: strings.TrimSpace(query.Get("q")), Environment: query.Get("environment"),
 		Reason: models.Reason(query.Get("reason")), Rule: query.Get("rule"), Show: query.Get("show"), Cursor: query.Get("cursor"),
 	}
 }
@@ -67,13 +71,31 @@ func (p ListPlace) isCounted() bool { return p.Search == "" && p.Environment == 
 func (p ListPlace) isNarrowed() bool { return !p.isCounted() || p.Reason != "" || p.Rule != "" }
 
 // URL returns the address of the list's page.
-func (p ListPlace) URL() string { return p.carriedBy(ListURL(p.Project, p.State)) }
+func (p ListPlace) URL() string {
+	if p.Sample != 0 {
+		return ProjectURL(p.Project, "samples")
+	}
+	return p.carriedBy(ListURL(p.Project, p.State))
+}
 
 // FindingURL returns the address of a finding as one of the list.
-func (p ListPlace) FindingURL(id int64) string { return p.at("").carriedBy(FindingURL(id)) }
+func (p ListPlace) FindingURL(id int64) string { return p.carriedBy(FindingURL(id)) }
 
-// rowURL returns the address of the list's page, with the focus on a finding.
-func (p ListPlace) rowURL(id int64) string { return p.URL() + "#" + rowID(id) }
+// rowURL returns the address of the page of the list that has a finding, with the focus on that.
+func (p ListPlace) rowURL(id int64) string {
+	return withParameter(p.URL(), "row", fmt.Sprint(id)) + "#" + rowID(id)
+}
+
+func (p ListPlace) label() string {
+	switch {
+	case p.Sample != 0:
+		return fmt.Sprint("Sample ", p.Sample)
+	case p.isNarrowed():
+		return listOf(p.State).label + " (filtered)"
+	default:
+		return listOf(p.State).label
+	}
+}
 
 func rowID(id int64) string { return fmt.Sprint("finding-", id) }
 
@@ -96,6 +118,9 @@ func (p ListPlace) withNoRule() ListPlace {
 }
 
 func (p ListPlace) carriedBy(address string) string {
+	if p.Sample != 0 {
+		return withParameter(address, "sample", fmt.Sprint(p.Sample))
+	}
 	for _, parameter := range [][2]string{
 		{"q", p.Search}, {"reason", string(p.Reason)}, {"rule", p.Rule}, {"environment", p.Environment}, {"show", p.Show}, {"cursor", p.Cursor},
 	} {

@@ -32,6 +32,7 @@ func DecidedNotice(changes []models.Decided, refusals []string) Notice {
 		}
 	}
 	notice := Notice{Tone: ToneGood, Title: done + ": " + subject + ".", Text: precisionText(changes), Undo: strings.Join(undo, " ")}
+	notice.Text += queueText(changes)
 	if staysOpen(first) {
 		notice.Text += fmt.Sprintf(" The issue %s is still open: the page of #%d offers to close it.", first.Ticket.Key, first.ID)
 	}
@@ -40,6 +41,24 @@ func DecidedNotice(changes []models.Decided, refusals []string) Notice {
 		notice.Text += fmt.Sprintf(" Left unchanged: %s. %s", counted(len(refusals), "finding"), refusalsText(refusals))
 	}
 	return notice
+}
+
+// queueText tells of the other findings that the new precision has moved.
+func queueText(changes []models.Decided) (text string) {
+	var moves models.QueueMoves
+	for _, change := range changes {
+		moves.Add(change.Queue)
+	}
+	if moves.Left > 0 {
+		text += fmt.Sprintf(" That took %s from the queue to the suspects.", counted(moves.Left, "finding"))
+	}
+	if moves.Joined > 0 {
+		text += fmt.Sprintf(" That took %s from the suspects to the queue.", counted(moves.Joined, "finding"))
+	}
+	if moves.Unfinished {
+		text += " More findings are being scored again."
+	}
+	return text
 }
 
 // A notice travels in a cookie, so it names only a few rules and refusals.

@@ -11,6 +11,7 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"fmt"
+	"slices"
 
 	"referee/models"
 )
@@ -30,12 +31,14 @@ func channelRows(form Form) []channelRow {
 	for _, medium := range models.Media() {
 		for number := 1; number <= len(form.Values); number++ {
 			if form.Values.Has(ChannelField(number, string(medium))) {
-				rows = append(rows, channelRow{number: number, medium: medium})
+				rows = append(rows, channelRow{number: number, medium: medium, blank: form.Values.Get(ChannelField(number, string(medium))) == ""})
 			}
 		}
 	}
 	for _, medium := range models.Media() {
-		rows = append(rows, channelRow{number: len(rows) + 1, medium: medium, blank: true})
+		if !slices.ContainsFunc(rows, func(row channelRow) bool { return row.blank && row.medium == medium }) {
+			rows = append(rows, channelRow{number: len(rows) + 1, medium: medium, blank: true})
+		}
 	}
 	return rows
 }
@@ -229,7 +232,7 @@ func channelFields(form Form, row channelRow) templ.Component {
 		var templ_7745c5c3_Var7 string
 		templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(of.label)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `settings_alerts.templ`, Line: 75, Col: 35}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `settings_alerts.templ`, Line: 78, Col: 35}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 		if templ_7745c5c3_Err != nil {
@@ -344,7 +347,7 @@ func reachPanel(shell Shell) templ.Component {
 						var templ_7745c5c3_Var11 string
 						templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(sentence(reach.Problem))
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `settings_alerts.templ`, Line: 116, Col: 50}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `settings_alerts.templ`, Line: 119, Col: 50}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 						if templ_7745c5c3_Err != nil {
@@ -384,7 +387,7 @@ func reachPanel(shell Shell) templ.Component {
 							var templ_7745c5c3_Var13 string
 							templ_7745c5c3_Var13, templ_7745c5c3_Err = templruntime.NewAttributeExpression(string(reach.Medium)).Resolve(ctx)
 							if templ_7745c5c3_Err != nil {
-								return templ.Error{Err: templ_7745c5c3_Err, FileName: `settings_alerts.templ`, Line: 124, Col: 72}
+								return templ.Error{Err: templ_7745c5c3_Err, FileName: `settings_alerts.templ`, Line: 127, Col: 72}
 							}
 							_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var13)
 							if templ_7745c5c3_Err != nil {
@@ -397,7 +400,7 @@ func reachPanel(shell Shell) templ.Component {
 							var templ_7745c5c3_Var14 string
 							templ_7745c5c3_Var14, templ_7745c5c3_Err = templruntime.NewAttributeExpression(reach.Address).Resolve(ctx)
 							if templ_7745c5c3_Err != nil {
-								return templ.Error{Err: templ_7745c5c3_Err, FileName: `settings_alerts.templ`, Line: 125, Col: 65}
+								return templ.Error{Err: templ_7745c5c3_Err, FileName: `settings_alerts.templ`, Line: 128, Col: 65}
 							}
 							_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var14)
 							if templ_7745c5c3_Err != nil {

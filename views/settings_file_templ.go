@@ -57,7 +57,7 @@ func FileSettings(shell Shell, form Form, preview *score.Preview) templ.Componen
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = previewToSave(form, preview).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = previewToSave(preview).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -96,7 +96,7 @@ func FileSettings(shell Shell, form Form, preview *score.Preview) templ.Componen
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = previewRow(shell).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = previewRow(shell, form, preview).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -1,6 +1,7 @@
 package views
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -48,8 +49,24 @@ func TracesIn(run models.Run, query url.Values) []Trace {
 	return traces
 }
 
+// Traced is the verdict whose attempts the trace shows. That of a run which has yet to end a try is zero.
+func (d FindingDetail) Traced() models.Verdict {
+	if d.OtherRun.ID == 0 {
+		return d.Verdict
+	}
+	return *cmp.Or(d.OtherRun.Verdict, &models.Verdict{})
+}
+
+func (d FindingDetail) runURL(run int64) string {
+	return withParameter(d.Place.FindingURL(d.ID), "run", fmt.Sprint(run)) + "#trace"
+}
+
 func (d FindingDetail) traceURL(attempt, beside int) string {
-	address := withParameter(d.Place.FindingURL(d.ID), "attempt", strconv.Itoa(attempt))
+	address := d.Place.FindingURL(d.ID)
+	if d.OtherRun.ID != 0 {
+		address = withParameter(address, "run", fmt.Sprint(d.OtherRun.ID))
+	}
+	address = withParameter(address, "attempt", strconv.Itoa(attempt))
 	if beside != 0 {
 		address = withParameter(address, "beside", strconv.Itoa(beside))
 	}
@@ -58,14 +75,24 @@ func (d FindingDetail) traceURL(attempt, beside int) string {
 
 // attemptNames returns the name of an attempt, and the short one for its chip.
 func (d FindingDetail) attemptNames(number int) (name, short string) {
-	switch {
-	case number <= len(d.Attempts):
+	run := d.Traced().Run
+	further := number - len(run.Attempts)
+	if further <= 0 {
 		return fmt.Sprint("Attempt ", number), strconv.Itoa(number)
-	case d.Uncounted()[number-len(d.Attempts)-1] == d.WithUniqueTexts:
+	}
+	attempt := run.Uncounted()[further-1]
+	switch attempt {
+	case run.WithUniqueTexts:
 		return "With unique texts (not counted)", "Unique texts"
-	default:
+	case run.WithoutThirdParties:
 		return "Without third parties (not counted)", "No third parties"
 	}
+	for i := range run.ForBacking {
+		if attempt == &run.ForBacking[i] {
+			return "A further attempt, for the backing rule", "For backing"
+		}
+	}
+	return "On the baseline (not counted)", "Baseline"
 }
 
 // traceStep is what one attempt recorded of one step.

@@ -52,6 +52,10 @@ func TestEveryPageIsAccessible(t *testing.T) {
 		tab.Open(server.URL + path)
 		tab.Eval(`document.querySelectorAll("main details").forEach(details => details.open = true)`)
 		wantAccessible(t, tab, path)
+		const unmarked = `[...document.querySelectorAll("form[method=post]:not([enctype], :has([name=once]))")].map(form => form.action).join()`
+		if forms := tab.Eval(unmarked); forms != "" {
+			t.Errorf("on %s, these forms would act twice: %s", path, forms)
+		}
 	}
 
 	tab.Open(server.URL + "/projects/shop/queue")
@@ -84,6 +88,10 @@ func wantAccessible(t *testing.T, tab *browsertest.Tab, page string) {
 	tab.Resize(360, 740)
 	if excess := tab.Eval(`document.documentElement.scrollWidth - document.documentElement.clientWidth`); excess != "0" {
 		t.Errorf("%s is %s pixels too wide for a phone", page, excess)
+	}
+	const cutOff = `[...document.querySelectorAll(".table")].filter(table => table.scrollWidth > table.clientWidth).map(table => table.ariaLabel).join()`
+	if tables := tab.Eval(cutOff); tables != "" {
+		t.Errorf("on %s, these tables run off a phone's edge: %s", page, tables)
 	}
 	tab.Resize(1280, 800)
 }

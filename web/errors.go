@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"net/http"
-	"strconv"
 	"strings"
 	"time"
 
@@ -14,7 +12,6 @@ import (
 
 	"referee/models"
 	"referee/models/store"
-	"referee/views"
 )
 
 // answerError is the one place where errors become responses: problem documents for programs, pages for people.
@@ -39,10 +36,10 @@ func (s *server) answerError(err error, c echo.Context) {
 		header.Set(echo.HeaderWWWAuthenticate, "Bearer")
 	}
 	if known, ok := errors.AsType[*models.Error](err); ok && known.RetryAfter > 0 {
-		header.Set(echo.HeaderRetryAfter, strconv.Itoa(int(math.Ceil(known.RetryAfter.Seconds()))))
+		header.Set(echo.HeaderRetryAfter, known.RetrySeconds())
 	}
 
-	write := writeErrorPage
+	write := s.pages.Error
 	if _, hasToken := bearerToken(request); hasToken || isForPrograms(request.URL.Path) {
 		write = writeProblem
 	}
@@ -103,10 +100,4 @@ func newProblem(status int, detail string, faults ...models.Fault) models.Proble
 func writeProblem(c echo.Context, problem models.Problem) error {
 	c.Response().Header().Set(echo.HeaderContentType, "application/problem+json")
 	return c.JSON(problem.Status, problem)
-}
-
-func writeErrorPage(c echo.Context, problem models.Problem) error {
-	c.Response().Header().Set(echo.HeaderContentType, echo.MIMETextHTMLCharsetUTF8)
-	c.Response().WriteHeader(problem.Status)
-	return views.ErrorPage(problem.Status, problem.Detail).Render(c.Request().Context(), c.Response())
 }

@@ -8,7 +8,7 @@ type Row struct {
 
 func Rows(config Config) []Row {
 	var rows []Row
-	for _, r := range (&server{Config: config}).routes() {
+	for _, r := range newServer(config).routes() {
 		rows = append(rows, Row{r.method, r.path, r.who.public})
 	}
 	return rows

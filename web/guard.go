@@ -21,7 +21,7 @@ func (s *server) guard(who audience) echo.MiddlewareFunc {
 		return func(c echo.Context) error {
 			principal, err := s.identify(c.Request(), who)
 			if models.KindOf(err) == models.ErrUnauthorized && !who.tokens {
-				return redirectToSignIn(c)
+				return limitBody(s.askToSignIn)(c)
 			}
 			if err != nil {
 				return err
@@ -96,12 +96,15 @@ func (s *server) checkProject(ctx context.Context, c echo.Context, principal mod
 	return err
 }
 
-func redirectToSignIn(c echo.Context) error {
+func (s *server) askToSignIn(c echo.Context) error {
 	request := c.Request()
 	// A script asked for a part of a page, where the sign-in form does not belong. The whole page will lead there.
 	if request.Header.Get("HX-Request") != "" {
 		c.Response().Header().Set("HX-Refresh", "true")
 		return c.NoContent(http.StatusUnauthorized)
+	}
+	if _, marked := markedForm(request); marked && c.Path() != "/sign-out" {
+		return s.pages.HoldForm(c)
 	}
 	target := "/sign-in"
 	if request.Method == http.MethodGet && request.URL.RequestURI() != "/" {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"referee/handlers"
 	"referee/models"
 )
 
@@ -38,6 +37,5 @@ func tokensAndPeople(permission models.Permission) audience {
 }
 
 func (s *server) routes() []route {
-	pages := handlers.New(s.Service, s.Store, s.Access)
-	return slices.Concat(s.healthRoutes(), s.evidenceRoutes(), s.apiRoutes(), pageRoutes(pages), tuningRoutes(pages), adminRoutes(pages))
+	return slices.Concat(s.healthRoutes(), s.evidenceRoutes(), s.apiRoutes(), pageRoutes(s.pages), tuningRoutes(s.pages), adminRoutes(s.pages))
 }

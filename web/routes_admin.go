@@ -19,6 +19,7 @@ func adminRoutes(pages *handlers.Pages) []route {
 
 		{http.MethodGet, views.ProjectsURL, leads, pages.Projects},
 		{http.MethodPost, views.ProjectsURL, leads, pages.CreateProject},
+		{http.MethodPost, "/projects/:slug/archive", leads, pages.ArchiveProject},
 		{http.MethodGet, views.PeopleURL, leads, pages.People},
 		{http.MethodPost, views.PeopleURL, leads, pages.AddPerson},
 		{http.MethodPost, views.PeopleURL + "/role", leads, pages.SetRole},

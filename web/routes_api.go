@@ -23,6 +23,7 @@ func (s *server) apiRoutes() []route {
 		{http.MethodPost, "/api/v1/projects/:slug/reviews", tokensAndPeople(models.PermSubmit), v1.SubmitReview},
 		{http.MethodGet, "/api/v1/projects/:slug/findings", tokensAndPeople(models.PermRead), v1.ListFindings},
 		{http.MethodGet, "/api/v1/findings/:id", tokensAndPeople(models.PermRead), v1.GetFinding},
+		{http.MethodGet, "/api/v1/findings/:id/runs", tokensAndPeople(models.PermRead), v1.ListRuns},
 		{http.MethodPost, "/api/v1/findings/:id/replay", tokensAndPeople(models.PermReplay), v1.ReplayFinding},
 		{http.MethodPost, "/api/v1/findings/:id/decision", tokensAndPeople(models.PermDecide), v1.Decide},
 		{http.MethodDelete, "/api/v1/findings/:id/decision", tokensAndPeople(models.PermDecide), v1.UndoDecision},

@@ -1,10 +1,11 @@
 package web
 
 import (
-	"fmt"
 	"mime"
 	"net/http"
 	"path"
+	"regexp"
+	"strings"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -38,12 +39,19 @@ func (s *server) evidence(c echo.Context) error {
 	header := c.Response().Header()
 	header.Set(echo.HeaderContentType, contentType)
 	header.Set(echo.HeaderContentDisposition,
-		mime.FormatMediaType(disposition, map[string]string{"filename": fmt.Sprintf("finding-%d-%s", id, path.Base(key))}))
+		mime.FormatMediaType(disposition, map[string]string{"filename": downloadName(key)}))
 	header.Set(echo.HeaderContentSecurityPolicy, "default-src 'none'; frame-ancestors 'none'; sandbox")
 	// A key is never reused for other content.
 	header.Set(echo.HeaderCacheControl, "private, max-age=86400, immutable")
 	http.ServeContent(c.Response(), c.Request(), "", time.Time{}, file)
 	return nil
+}
+
+var runFolder = regexp.MustCompile(`^(\d+)/(\d+)-\w+/`)
+
+// downloadName tells a file from those of other attempts and runs: finding-7-run-12-attempt-1-trace.zip.
+func downloadName(key string) string {
+	return "finding-" + strings.ReplaceAll(runFolder.ReplaceAllString(key, "$1-run-$2-"), "/", "-")
 }
 
 func evidenceType(key string) (contentType, disposition string) {

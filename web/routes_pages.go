@@ -36,6 +36,7 @@ func pageRoutes(pages *handlers.Pages) []route {
 		{http.MethodGet, "/findings/:id", readers, pages.Finding},
 		{http.MethodPost, "/findings/:id/decision", deciders, pages.Decide},
 		{http.MethodGet, "/findings/:id/bundle", readers, pages.Bundle},
+		{http.MethodGet, "/findings/:id/project", readers, pages.ReplayProject},
 		{http.MethodPost, "/findings/:id/replay", people(models.PermReplay), pages.ReplayAgain},
 		{http.MethodPost, "/projects/:slug/decision", deciders, pages.DecideSelected},
 		{http.MethodPost, "/projects/:slug/undo", deciders, pages.Undo},
@@ -52,6 +53,10 @@ func pageRoutes(pages *handlers.Pages) []route {
 		{http.MethodPost, "/findings/:id/promote", leads, pages.Promote},
 		{http.MethodGet, "/projects/:slug/samples", readers, pages.Samples},
 		{http.MethodPost, "/projects/:slug/samples", leads, pages.DrawSample},
+
+		{http.MethodGet, "/projects/:slug/first-steps", readers, pages.FirstSteps},
+		{http.MethodPost, "/projects/:slug/site-check", leads, pages.CheckSite},
+		{http.MethodGet, "/projects/:slug/site-check", readers, pages.SiteScreenshot},
 
 		{http.MethodPost, "/projects/:slug/scans", submitters, pages.RequestScan},
 		{http.MethodGet, "/projects/:slug/scans", readers, pages.Scans},

@@ -8,6 +8,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"referee/handlers"
 	"referee/models"
 	"referee/models/store"
 	"referee/referee"
@@ -29,11 +30,17 @@ type Config struct {
 type server struct {
 	Config
 	rates tokenRates
+	pages *handlers.Pages
+	turns *referee.Turns
+}
+
+func newServer(config Config) *server {
+	return &server{Config: config, pages: handlers.New(config.Service, config.Store, config.Access), turns: referee.NewTurns(config.Store, config.Logger)}
 }
 
 // New returns the handler of every route.
 func New(config Config) (http.Handler, error) {
-	s := &server{Config: config}
+	s := newServer(config)
 	origins := http.NewCrossOriginProtection()
 	// A proxy may pass on a Host other than the one that the browser used.
 	if err := origins.AddTrustedOrigin(models.Origin(config.PublicURL)); err != nil {
@@ -45,7 +52,7 @@ func New(config Config) (http.Handler, error) {
 	router.IPExtractor = echo.ExtractIPFromXFFHeader()
 	router.Use(s.logRequests, recoverPanics, s.secureHeaders, refuseCrossSite(origins))
 	for _, route := range s.routes() {
-		router.Add(route.method, route.path, route.handle, s.guard(route.who), limitBody)
+		router.Add(route.method, route.path, route.handle, s.actOnce, s.guard(route.who), limitBody)
 	}
 	return router, nil
 }

@@ -42,7 +42,7 @@ func (a *API) Export(c echo.Context) error {
 		return err
 	}
 	query.Limit = exportPage
-	page, err := a.store.Findings(ctx, query)
+	page, err := a.service.Findings(ctx, query)
 	if err != nil {
 		return err
 	}
@@ -59,7 +59,7 @@ func (a *API) Export(c echo.Context) error {
 			break
 		}
 		query.Cursor = page.Next
-		page, err = a.store.Findings(ctx, query)
+		page, err = a.service.Findings(ctx, query)
 	}
 	if err != nil {
 		// The status has gone out. Breaking the connection keeps a part of the export from passing for the whole.

@@ -21,11 +21,27 @@ func (a *API) GetFinding(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	finding, err := a.store.Finding(c.Request().Context(), id)
+	finding, err := a.service.Finding(c.Request().Context(), id)
 	if err != nil {
 		return err
 	}
 	return c.JSON(http.StatusOK, a.linked(a.await(c, finding, wait)))
+}
+
+// ListRuns answers with a page of a finding's runs, newest first, each with its attempts and their evidence.
+func (a *API) ListRuns(c echo.Context) error {
+	id, err := models.ParseFindingID(c.Param("id"))
+	if err != nil {
+		return err
+	}
+	page, err := a.store.RunPage(c.Request().Context(), id, c.QueryParam("cursor"))
+	if err != nil {
+		return err
+	}
+	for i, run := range page.Items {
+		page.Items[i] = run.Linked(a.publicURL)
+	}
+	return c.JSON(http.StatusOK, listOf(page.Items, page.Next))
 }
 
 // ListFindings answers with a page of a project's findings, newest first.
@@ -39,7 +55,7 @@ func (a *API) ListFindings(c echo.Context) error {
 	if _, err := a.store.Project(ctx, query.Project); err != nil {
 		return err
 	}
-	page, err := a.store.Findings(ctx, query)
+	page, err := a.service.Findings(ctx, query)
 	if err != nil {
 		return err
 	}

@@ -128,7 +128,7 @@ type projectChoice struct {
 
 // project returns the project that is meant, among those that the caller sees.
 func (t tools) project(ctx context.Context, choice projectChoice) (models.ProjectVersion, error) {
-	all, err := t.store.Projects(ctx)
+	all, err := t.store.ProjectsInUse(ctx)
 	if err != nil {
 		return models.ProjectVersion{}, err
 	}

@@ -52,7 +52,7 @@ type findingChoice struct {
 }
 
 func (t tools) getFinding(ctx context.Context, choice findingChoice) (findingAnswer, error) {
-	finding, err := t.store.Finding(ctx, choice.ID)
+	finding, err := t.service.Finding(ctx, choice.ID)
 	if models.KindOf(err) == models.ErrNotFound || err == nil && !t.caller.Sees(finding.Project) {
 		return findingAnswer{}, models.Errorf(models.ErrNotFound, "there is no finding %d", choice.ID)
 	}
@@ -87,7 +87,7 @@ func (t tools) listFindings(ctx context.Context, filter findingFilter) (list[fin
 	if filter.AnotherLook {
 		query.State, query.Reason, query.Source = models.StateSuspect, models.ReasonAnotherLook, cmp.Or(filter.Source, t.caller.Name)
 	}
-	page, err := t.store.Findings(ctx, query)
+	page, err := t.service.Findings(ctx, query)
 	summaries := make([]findingSummary, len(page.Items))
 	for i, finding := range page.Items {
 		summaries[i] = summaryOf(finding)

@@ -86,6 +86,10 @@ func operations() map[string]operation {
 			statuses:   ok, media: []string{"application/x-ndjson", "text/csv"},
 		},
 		"GET /findings/:id": {id: "getFinding", summary: "Read a finding", parameters: []parameter{wait}, statuses: ok, reply: finding},
+		"GET /findings/:id/runs": {
+			id: "listRuns", summary: "List a finding's runs, newest first, with their attempts and evidence",
+			parameters: []parameter{cursor}, statuses: ok, reply: typeOf[list[models.FindingRun]](),
+		},
 		"POST /findings/:id/replay": {
 			id: "replayFinding", summary: "Replay a finding again; 200 if it is judged within the wait",
 			parameters: []parameter{wait}, statuses: slices.Concat(ok, accepted), reply: finding,

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"math"
 
 	"referee/models"
 )
@@ -18,8 +19,13 @@ func (s *Store) addEvent(ctx context.Context, finding models.Finding, event mode
 
 // History returns all that has happened to a finding, oldest first.
 func (s *Store) History(ctx context.Context, finding int64) ([]models.Event, error) {
+	return s.LatestEvents(ctx, finding, math.MaxInt32)
+}
+
+// LatestEvents is the end of History.
+func (s *Store) LatestEvents(ctx context.Context, finding int64, limit int) ([]models.Event, error) {
 	var events []models.Event
-	err := s.db.WithContext(ctx).Raw("SELECT * FROM finding_events WHERE finding_id = ? ORDER BY id", finding).Scan(&events).Error
+	err := s.db.WithContext(ctx).Raw("SELECT * FROM (SELECT * FROM finding_events WHERE finding_id = ? ORDER BY id DESC LIMIT ?) latest ORDER BY id", finding, limit).Scan(&events).Error
 	if err != nil {
 		return nil, fmt.Errorf("reading the history of finding %d: %w", finding, err)
 	}

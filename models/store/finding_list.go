@@ -26,10 +26,7 @@ func (s *Store) Findings(ctx context.Context, query models.FindingQuery) (models
 	return models.Page[models.Finding]{Items: modelsOf(page.Items), Next: page.Next}, err
 }
 
-type listedRow struct {
-	models.FindingRow
-	Urgency int
-}
+type listedRow struct{ models.FindingRow }
 
 func (r listedRow) model() models.FindingRow {
 	r.CreatedAt = r.CreatedAt.UTC()
@@ -41,7 +38,7 @@ func (s *Store) FindingRows(ctx context.Context, query models.FindingQuery) (mod
 	rows := s.db.WithContext(ctx).Table("findings f").Joins(joinDecision).Joins(joinTicket).Select(`
 		f.id, f.state, f.title, f.rule, f.oracle, f.source, f.route, f.reason, f.outcome, f.grade, f.critical, f.spot_check,
 		` + rankOf(query) + ` AS urgency, f.k, f.n, f.marks, f.score, f.seen, f.path, f.screenshot, f.created_at,
-		f.environment, f.base_url, f.compared,
+		f.environment, f.base_url, f.compared, f.regressed,
 		d.choice, t.key AS ticket_key, ` + selectReplaying + `,
 		(SELECT string_agg(left(result, 1), '') FROM runs r, json_array_elements_text(r.progress) result
 			WHERE r.finding_id = f.id AND r.finished_at IS NULL AND json_typeof(r.progress) = 'array') AS progress`)
@@ -50,11 +47,37 @@ func (s *Store) FindingRows(ctx context.Context, query models.FindingQuery) (mod
 }
 
 // Neighbours returns the findings on either side of a finding's place in a list, which need not hold it.
-func (s *Store) Neighbours(ctx context.Context, list models.FindingQuery, id int64) (around models.Neighbours, err error) {
+func (s *Store) Neighbours(ctx context.Context, list models.FindingQuery, id int64) (models.Neighbours, error) {
+	cursor, err := s.CursorAfter(ctx, list, id)
+	if err != nil {
+		return models.Neighbours{}, err
+	}
+	return s.Around(ctx, list, cursor)
+}
+
+// CursorAfter marks a finding's place in a list, and stays good when the finding has left it.
+func (s *Store) CursorAfter(ctx context.Context, list models.FindingQuery, id int64) (string, error) {
+	place, err := s.positionIn(ctx, list, id)
+	return place.cursor(), err
+}
+
+// CursorFrom is that of a page that begins with a finding.
+func (s *Store) CursorFrom(ctx context.Context, list models.FindingQuery, id int64) (string, error) {
+	place, err := s.positionIn(ctx, list, id)
+	return position{place.urgency, id + 1}.cursor(), err
+}
+
+func (s *Store) positionIn(ctx context.Context, list models.FindingQuery, id int64) (position, error) {
 	place := position{id: id}
 	if err := s.db.WithContext(ctx).Raw("SELECT "+rankOf(list)+" FROM findings f WHERE id = ?", id).Scan(&place.urgency).Error; err != nil {
-		return around, fmt.Errorf("placing finding %d: %w", id, err)
+		return place, fmt.Errorf("placing finding %d: %w", id, err)
 	}
+	return place, nil
+}
+
+// Around returns the findings on either side of a cursor.
+func (s *Store) Around(ctx context.Context, list models.FindingQuery, cursor string) (around models.Neighbours, err error) {
+	place, _ := positionOf(cursor)
 	if around.Previous, err = s.firstOf(ctx, list, stretch{after: place, backwards: true}); err != nil {
 		return around, err
 	}
@@ -168,6 +191,8 @@ func findingPage[T any](ctx context.Context, s *Store, db *gorm.DB, query models
 	return page, nil
 }
 
+var badCursor = models.Fault{Field: "cursor", Message: "pass the `next` of the page before, unchanged"}
+
 func queryFaults(query models.FindingQuery) []models.Fault {
 	var faults []models.Fault
 	if query.State != "" && !slices.Contains(models.States(), query.State) {
@@ -177,7 +202,7 @@ func queryFaults(query models.FindingQuery) []models.Fault {
 		faults = append(faults, models.Fault{Field: "limit", Message: fmt.Sprintf("give a number from 1 to %d", maxPageSize)})
 	}
 	if _, ok := positionOf(query.Cursor); !ok && query.Cursor != "" {
-		faults = append(faults, models.Fault{Field: "cursor", Message: "pass the `next` of the page before, unchanged"})
+		faults = append(faults, badCursor)
 	}
 	return faults
 }

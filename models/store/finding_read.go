@@ -25,7 +25,7 @@ type wholeFinding struct {
 	Address      string
 	Replaying    bool
 	Contradicted bool
-	Sources      document[[]string]
+	AllSources   document[[]string]
 	Decision     document[*models.Decision]
 	Ticket       document[*models.Ticket]
 }
@@ -33,8 +33,7 @@ type wholeFinding struct {
 func (s *Store) wholeFindings(ctx context.Context) *gorm.DB {
 	return s.db.WithContext(ctx).Table("findings f").Joins(joinDecision).Joins(joinTicket).Select(`f.*, ` + selectReplaying + `, ` + selectContradicted + `,
 		coalesce(nullif(f.base_url, ''), (SELECT base_url FROM projects WHERE slug = f.project)) AS address,
-		(SELECT json_agg(source ORDER BY first)
-			FROM (SELECT source, min(id) AS first FROM submissions WHERE ` + inGroup + ` GROUP BY source) s) AS sources,
+		to_json(f.sources) AS all_sources,
 		CASE WHEN d.id IS NOT NULL THEN json_build_object('decision', d.choice, 'note', d.note, 'cause', d.cause,
 			'by', d.decided_by, 'user_id', d.user_id, 'origin', ` + decisionOrigin + `, 'at', d.decided_at, 'counts_for_rule', d.counts_for_rule) END AS decision,
 		to_json(t) AS ticket`)
@@ -46,7 +45,7 @@ func (w wholeFinding) model() models.Finding {
 		ID: row.ID, Project: row.Project, State: row.State, Verdict: row.Verdict.value, Check: row.BoundCheck.value,
 		Environment: row.Environment, BaseURL: w.Address,
 		SpotCheck: row.SpotCheck, SpotTurn: row.SpotTurn, KeptApart: row.KeptApart, Contradicted: w.Contradicted,
-		Replaying: w.Replaying, EverReproduced: row.EverReproduced, Sources: w.Sources.value,
+		Replaying: w.Replaying, EverReproduced: row.EverReproduced, Regressed: row.Regressed, Sources: w.AllSources.value,
 		Decision: w.Decision.value, Ticket: w.Ticket.value, DuplicateOf: row.DuplicateOf, CreatedAt: row.CreatedAt.UTC(),
 		Sightings: row.Sightings.value, Recheck: row.Recheck.value, Bug: row.Bug.value,
 	}

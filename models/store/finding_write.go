@@ -11,46 +11,48 @@ import (
 
 // findingColumns is a row of the findings table.
 type findingColumns struct {
-	ID             int64
-	Project        string
-	Environment    string
-	BaseURL        string
-	Compared       models.BaselineResult
-	State          models.State
-	DuplicateOf    *int64
-	KeptApart      bool
-	EverReproduced bool
-	CreatedAt      time.Time
-	JudgedAt       *time.Time
-	FixedAt        *time.Time
-	Sightings      document[[]models.Sighting]
-	Bug            document[*models.Bug]
-	Recheck        document[*models.Recheck]
-	BoundCheck     document[models.Check]
-	Verdict        document[models.Verdict]
-	Title          string
-	Source         string
-	Rule           string
-	Oracle         models.Oracle
-	Route          models.Route
-	Reason         models.Reason
-	Outcome        models.Outcome
-	Grade          models.Grade
-	Critical       bool
-	SpotCheck      bool
-	SpotTurn       int
-	K, N           int
-	Marks          models.Marks
-	Score          float64
-	RulePrecision  float64
-	Seen           string
-	Path           string
-	Screenshot     string
+	ID                         int64
+	Project                    string
+	Environment                string
+	BaseURL                    string
+	Compared                   models.BaselineResult
+	State                      models.State
+	DuplicateOf                *int64
+	KeptApart                  bool
+	EverReproduced             bool
+	Regressed                  bool
+	CreatedAt                  time.Time
+	JudgedAt                   *time.Time
+	FixedAt                    *time.Time
+	Sightings                  document[[]models.Sighting]
+	Bug                        document[*models.Bug]
+	Recheck                    document[*models.Recheck]
+	BoundCheck                 document[models.Check]
+	Verdict                    document[models.Verdict]
+	Title                      string
+	Source                     string
+	Rule                       string
+	Oracle                     models.Oracle
+	Route                      models.Route
+	Reason                     models.Reason
+	Outcome                    models.Outcome
+	Grade                      models.Grade
+	Critical                   bool
+	SpotCheck                  bool
+	SpotTurn                   int
+	K, N                       int
+	Marks                      models.Marks
+	Score                      float64
+	RulePrecision              float64
+	PrecisionFrom, PrecisionTo float64
+	Seen                       string
+	Path                       string
+	Screenshot                 string
 }
 
 func columnsOf(f models.Finding) findingColumns {
 	row := findingColumns{
-		ID: f.ID, Project: f.Project, State: f.State, DuplicateOf: f.DuplicateOf, EverReproduced: f.EverReproduced,
+		ID: f.ID, Project: f.Project, State: f.State, DuplicateOf: f.DuplicateOf, EverReproduced: f.EverReproduced, Regressed: f.Regressed,
 		Environment: f.Check.Site().Name(), BaseURL: f.Check.Site().BaseURL, Compared: f.Compared(),
 		CreatedAt: f.CreatedAt, BoundCheck: document[models.Check]{f.Check}, Verdict: document[models.Verdict]{f.Verdict},
 		Title: brief(f.Title), Source: brief(f.Check.Bundle.Source), Rule: plain(f.Rule), Oracle: f.Check.Rule.Oracle,
@@ -59,6 +61,7 @@ func columnsOf(f models.Finding) findingColumns {
 		K: f.K, N: f.N, Marks: f.Marks(), Score: f.Score.Value, RulePrecision: f.Score.Precision, Seen: brief(f.Seen),
 		Sightings: document[[]models.Sighting]{f.Sightings}, Recheck: document[*models.Recheck]{f.Recheck}, Bug: document[*models.Bug]{f.Bug},
 	}
+	row.PrecisionFrom, row.PrecisionTo = f.SteadyPrecisions()
 	if !f.FixedAt.IsZero() {
 		row.FixedAt = &f.FixedAt
 	}

@@ -17,10 +17,11 @@ type projectVersionRow struct {
 	Sealed   []byte
 	Author   string
 	At       time.Time
+	Archived bool `gorm:"->"`
 }
 
 func (r projectVersionRow) model() models.ProjectVersion {
-	return models.ProjectVersion{Slug: r.Slug, Version: r.Version, Project: r.Settings.value, Author: r.Author, At: r.At.UTC()}
+	return models.ProjectVersion{Slug: r.Slug, Version: r.Version, Project: r.Settings.value, Author: r.Author, At: r.At.UTC(), Archived: r.Archived}
 }
 
 // LockProject keeps others from changing a project, or creating it, until the transaction ends.
@@ -67,6 +68,22 @@ func (s *Store) SealedProject(ctx context.Context, slug string) (models.ProjectV
 // Projects returns every project as it stands, by slug.
 func (s *Store) Projects(ctx context.Context) ([]models.ProjectVersion, error) {
 	return scanProjects(s.currentProjects(ctx).Order("slug"))
+}
+
+// ProjectsInUse is Projects without those that are archived.
+func (s *Store) ProjectsInUse(ctx context.Context) ([]models.ProjectVersion, error) {
+	return scanProjects(s.currentProjects(ctx).Where("NOT archived").Order("slug"))
+}
+
+// SetArchived archives a project, or restores it.
+func (s *Store) SetArchived(ctx context.Context, slug string, archived bool) error {
+	if _, err := s.Project(ctx, slug); err != nil {
+		return err
+	}
+	if err := s.db.WithContext(ctx).Exec("UPDATE projects SET archived = ? WHERE slug = ?", archived, slug).Error; err != nil {
+		return fmt.Errorf("archiving project %s: %w", slug, err)
+	}
+	return nil
 }
 
 func (s *Store) currentProjects(ctx context.Context) *gorm.DB {

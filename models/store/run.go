@@ -1,8 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"math"
+	"strconv"
 	"time"
 
 	"referee/models"
@@ -126,4 +129,34 @@ func (s *Store) waitingRuns(ctx context.Context, project, condition string, args
 		return nil, fmt.Errorf("listing the waiting runs of %s: %w", project, err)
 	}
 	return modelsOf(rows), nil
+}
+
+// Run returns one run of a finding.
+func (s *Store) Run(ctx context.Context, finding, id int64) (models.FindingRun, error) {
+	var rows []runRow
+	if err := s.db.WithContext(ctx).Table("runs").Where("finding_id = ? AND id = ?", finding, id).Scan(&rows).Error; err != nil {
+		return models.FindingRun{}, fmt.Errorf("reading run %d: %w", id, err)
+	}
+	if len(rows) == 0 {
+		return models.FindingRun{}, models.Errorf(models.ErrNotFound, "finding %d has no run %d", finding, id)
+	}
+	return rows[0].model(), nil
+}
+
+// RunPage returns a page of a finding's runs, newest first. The cursor is the Next of the page before.
+func (s *Store) RunPage(ctx context.Context, finding int64, cursor string) (page models.Page[models.FindingRun], err error) {
+	const size = 20
+	before, err := strconv.ParseInt(cmp.Or(cursor, strconv.FormatInt(math.MaxInt64, 10)), 10, 64)
+	if err != nil {
+		return page, &models.Error{Kind: models.ErrInvalid, Message: "these runs cannot be listed", Faults: []models.Fault{badCursor}}
+	}
+	var rows []runRow
+	if err := s.db.WithContext(ctx).Table("runs").Where("finding_id = ? AND id < ?", finding, before).Order("id DESC").Limit(size + 1).Scan(&rows).Error; err != nil {
+		return page, fmt.Errorf("reading the runs of finding %d: %w", finding, err)
+	}
+	if len(rows) > size {
+		rows, page.Next = rows[:size], fmt.Sprint(rows[size-1].ID)
+	}
+	page.Items = modelsOf(rows)
+	return page, nil
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"gorm.io/gorm/clause"
+
 	"referee/models"
 )
 
@@ -16,20 +18,25 @@ const fromRecent = ` FROM findings f LEFT JOIN decisions d ON d.finding_id = f.i
 // Cohorts groups the findings since a time that were neither rejected nor are pending. Paths count as alike if the same
 // of the surfaces match them.
 func (s *Store) Cohorts(ctx context.Context, project string, since time.Time, surfaces []models.Surface) ([]models.Cohort, error) {
-	asLike := strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`, "*", "%")
-	args := []any{plain(project), since}
-	for _, surface := range surfaces {
-		args = append(args, plain(asLike.Replace(surface.Match)))
-	}
 	var cohorts []models.Cohort
 	err := s.db.WithContext(ctx).Raw(`SELECT oracle, reason NOT IN ('blocked', 'state', 'below_bar', 'another_look') AS passed_bar,
 		reason IN ('gateway', 'backed') OR base_url <> '' AS gateway, grade, k, n, rule_precision AS "precision", coalesce(choice, '') AS choice, min(path COLLATE "C") AS path, count(*)`+fromRecent+`
 		AND route IN ('suspect', 'queue', 'file')
-		GROUP BY 1, 2, 3, 4, 5, 6, 7, 8, ARRAY[true`+strings.Repeat(", path LIKE ? ", len(surfaces))+"]", args...).Scan(&cohorts).Error
+		GROUP BY 1, 2, 3, 4, 5, 6, 7, 8, ?`, plain(project), since, matchesOf(surfaces)).Scan(&cohorts).Error
 	if err != nil {
 		return nil, fmt.Errorf("grouping recent findings: %w", err)
 	}
 	return cohorts, nil
+}
+
+// matchesOf is SQL for a list that says which of the surfaces match a finding's path.
+func matchesOf(surfaces []models.Surface) clause.Expr {
+	asLike := strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`, "*", "%")
+	matches := clause.Expr{SQL: "ARRAY[true" + strings.Repeat(", path LIKE ? ", len(surfaces)) + "]"}
+	for _, surface := range surfaces {
+		matches.Vars = append(matches.Vars, plain(asLike.Replace(surface.Match)))
+	}
+	return matches
 }
 
 // Tallies counts the findings since a time by what became of them.

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"fmt"
 
 	"referee/models"
@@ -30,4 +31,10 @@ func (s *Store) ClaimIdempotencyKey(ctx context.Context, project, actor, key str
 		return earlier, false, fmt.Errorf("looking up an idempotency key: %w", result.Error)
 	}
 	return earlier, result.RowsAffected > 0, nil
+}
+
+// HasReportsBesides reports whether anyone but one source has reported to a project.
+func (s *Store) HasReportsBesides(ctx context.Context, project, source string) (bool, error) {
+	return scanOne[bool](s.db.WithContext(ctx).Raw(`SELECT EXISTS (SELECT FROM findings WHERE project = @project AND source < @source)
+		OR EXISTS (SELECT FROM findings WHERE project = @project AND source > @source)`, sql.Named("project", plain(project)), sql.Named("source", source)), "sources")
 }

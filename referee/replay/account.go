@@ -27,9 +27,8 @@ var errLoginExpired = failed(models.CauseLogin, "the site no longer takes the lo
 // signIn gives the visitor its session. What stops that is our failure, not the site's.
 func (a *attempt) signIn(ctx context.Context) error {
 	v := a.visitor
-	if masked := slices.IndexFunc(v.account.Login, func(step models.Step) bool { return step.Value == models.Masked }); masked >= 0 {
-		return failed(models.CauseLogin, "step %d of the login of account %s has the mask %s of a downloaded project file; put the real value there, or ${NAME}",
-			masked+1, v.name, models.Masked)
+	if err := a.refuseMasks(); err != nil {
+		return err
 	}
 	saved, reused := a.pool.logins.recall(a.job.Project, v.name)
 	state, logsIn := v.account.StorageState, len(v.account.Login) > 0 && !reused
@@ -55,6 +54,27 @@ func (a *attempt) signIn(ctx context.Context) error {
 	}
 	a.lastClicked = nil
 	return send(ctx, a, a.watch.tab(), proto.PageResetNavigationHistory{})
+}
+
+// refuseMasks keeps what stands for a secret in a downloaded project file from reaching the site.
+func (a *attempt) refuseMasks() error {
+	v, project := a.visitor, a.job.Project
+	var holder string
+	switch step := slices.IndexFunc(v.account.Login, hasMask); {
+	case step >= 0:
+		holder = fmt.Sprintf("step %d of the login of account %s", step+1, v.name)
+	case hasMask(v.account):
+		holder = "account " + v.name
+	case hasMask(project.Headers) || hasMask(project.BasicAuth) || hasMask(project.Proxy):
+		holder = "the project's headers, basic_auth or proxy"
+	default:
+		return nil
+	}
+	return failed(models.CauseLogin, "%s has the mask %s of a downloaded project file; put the real value there, or ${NAME}", holder, models.Masked)
+}
+
+func hasMask[Setting any](setting Setting) bool {
+	return strings.Contains(mustJSON(setting), models.Masked)
 }
 
 // logIn does the login steps, and notes whether the site took the credentials.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -15,6 +16,7 @@ import (
 	"referee/referee/internal/inventory"
 	"referee/referee/replay/internal/chromium"
 	"referee/referee/replay/internal/secrets"
+	"referee/referee/replay/internal/trace"
 )
 
 const attemptLimit = 120 * time.Second
@@ -62,8 +64,9 @@ type attempt struct {
 	// early holds what observe steps have read, and watchedIn the documents in which frames watch for `appeared`.
 	early     map[string]reading
 	watchedIn map[string]proto.RuntimeExecutionContextID
-	// found has the place of what each selector last matched.
-	found        map[string]string
+	// found has the place of what each selector last matched, and names what the page calls that.
+	found, names map[string]string
+	targets      []string
 	trail        models.Trail
 	skipped      []int
 	brokenImages []string
@@ -71,13 +74,14 @@ type attempt struct {
 	inventory    inventory.Page
 	steps        []models.TimedStep
 	frames       [][]byte
+	document     trace.Document
 }
 
 func newAttempt(pool *Pool, browser *chromium.Browser, job Job) *attempt {
 	a := &attempt{
 		written: job.Check, fresh: makeFresh(job.Check.Bundle.Fresh), setup: job.Check.Bundle.Setup.WithDefaults(),
 		pool: pool, browser: browser, secrets: secrets.Of(job.Project),
-		early: map[string]reading{}, watchedIn: map[string]proto.RuntimeExecutionContextID{}, found: map[string]string{},
+		early: map[string]reading{}, watchedIn: map[string]proto.RuntimeExecutionContextID{}, found: map[string]string{}, names: map[string]string{},
 	}
 	a.setup.UserAgent = cmp.Or(a.setup.UserAgent, browser.UserAgent)
 	job.Check = job.Check.WithFresh(a.fresh)
@@ -106,6 +110,7 @@ func (a *attempt) play(parent context.Context) Recording {
 	if !errors.Is(err, errHung) {
 		result.Witnessed = a.witness(whole, result)
 		a.filmFinalPage(whole, last)
+		a.copyDocument(whole, result)
 	}
 	result.DurationMS = time.Since(began).Milliseconds()
 	recording := a.recording(result, began)
@@ -170,6 +175,7 @@ func (a *attempt) recordStep(ctx context.Context, i int) error {
 	if step.Action.Spec().Effect != models.EffectNone {
 		a.watchStep(ctx, i)
 	}
+	delete(a.names, step.Selector)
 	err := a.withNearMatches(ctx, a.doWatchedStep(ctx, steps, i))
 	if step.Action == models.ActionWait {
 		// What follows it is about the page after that time, and not about what came and went meanwhile.
@@ -184,6 +190,7 @@ func (a *attempt) recordStep(ctx context.Context, i int) error {
 		err = a.requireAskedPage(ctx, steps, i)
 	}
 	a.endStepTrail(i)
+	a.targets = append(a.targets, a.asWritten(a.names[step.Selector]))
 	timed.EndMS, timed.URL = a.watch.elapsedMS(), a.watch.page().url
 	if err != nil {
 		timed.Failure = err.Error()
@@ -213,6 +220,9 @@ func (a *attempt) resultOf(last look, step int, err error) models.Attempt {
 		result.OpenRequests, result.ThirdParties, result.Refused = a.watch.unanswered(), a.watch.thirdPartyHosts(), a.refused()
 		result.Language, result.RefusedWrites = state.Language, a.refusedWrites()
 		result.Fresh, result.Skipped, result.Trail = a.fresh, a.skipped, a.finishTrail(last)
+		if slices.ContainsFunc(a.targets, func(name string) bool { return name != "" }) {
+			result.Targets = a.targets
+		}
 	}
 	goal := a.job.goal()
 	goal.Check = a.written

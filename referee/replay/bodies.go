@@ -3,6 +3,7 @@ package replay
 import (
 	"encoding/base64"
 	"mime"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -15,7 +16,8 @@ import (
 const (
 	maxBody = 64 << 10
 	// maxBodies holds for all of an attempt's together, since they are stored with it.
-	maxBodies = 4 << 20
+	maxBodies      = 4 << 20
+	maxFailedCalls = 20
 )
 
 func mediaType(contentType string) string {
@@ -27,6 +29,20 @@ func mediaType(contentType string) string {
 // isText leaves out the streams, which have no end to wait for.
 func isText(kind string) bool {
 	return (strings.HasPrefix(kind, "text/") && kind != "text/event-stream") || kind == "application/json" || strings.HasSuffix(kind, "+json")
+}
+
+// failedCall is what a first-party call that failed has sent, and what it was answered.
+type failedCall struct{ sent, answer string }
+
+func (w *watcher) wantsBody(paused pausedRequest) bool {
+	return paused.Status/100 != 3 && isText(paused.mediaType()) && w.job.KeepBodies || w.isEvidence(paused)
+}
+
+// isEvidence leaves out a stream, and whatever else would be read for nothing.
+func (w *watcher) isEvidence(paused pausedRequest) bool {
+	kind := paused.mediaType()
+	return w.job.Film && paused.Status >= http.StatusBadRequest && len(w.journal.failedCalls) < maxFailedCalls &&
+		(kind == "" || isText(kind) || strings.HasSuffix(kind, "xml"))
 }
 
 // takeBody holds an answer back from the page until its body has been read. The browser keeps none that the page does
@@ -41,12 +57,25 @@ func (w *watcher) takeBody(session chromium.Session, paused pausedRequest) {
 		}
 		w.update(func() {
 			w.traffic.met(string(paused.ID))
-			if err == nil {
+			if err == nil && paused.Type != "Document" && isText(paused.mediaType()) {
 				w.keepBody(paused.NetworkID, body)
+			}
+			if w.isEvidence(paused) {
+				w.keepFailedCall(paused, body)
 			}
 		})
 		session.Post(proto.FetchContinueRequest{RequestID: paused.ID})
 	}()
+}
+
+func (w *watcher) keepFailedCall(paused pausedRequest, answer []byte) {
+	if w.journal.failedCalls == nil {
+		w.journal.failedCalls = map[string]failedCall{}
+	}
+	start := func(body string) string {
+		return strings.ToValidUTF8(strings.Clone(body[:min(len(body), maxBody)]), "")
+	}
+	w.journal.failedCalls[paused.NetworkID] = failedCall{sent: start(paused.Request.Body), answer: start(string(answer))}
 }
 
 // keepBody goes by the request's ID, since a busy page may tell of a request only after its answer has come.

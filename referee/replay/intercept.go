@@ -21,6 +21,7 @@ type pausedRequest struct {
 	Request   struct {
 		URL    string `json:"url"`
 		Method string `json:"method"`
+		Body   string `json:"postData"`
 	} `json:"request"`
 	// Status, Failure and Headers are those of the answer, if the request is paused at that.
 	Status  int                      `json:"responseStatusCode"`
@@ -39,7 +40,7 @@ func (p pausedRequest) mediaType() string {
 
 func (w *watcher) interception() proto.Request {
 	patterns := []*proto.FetchRequestPattern{{URLPattern: "*", ResourceType: proto.NetworkResourceTypeDocument}}
-	if !w.job.KeepBodies {
+	if !w.job.KeepBodies && !w.job.Film {
 		return proto.FetchEnable{Patterns: patterns}
 	}
 	for _, origin := range w.job.Project.FirstPartyOrigins() {
@@ -68,8 +69,10 @@ func (w *watcher) requestPaused(id proto.TargetSessionID, paused pausedRequest) 
 	case isDownload:
 		w.downloadPaused(id, paused, answered)
 		session.Post(proto.FetchContinueRequest{RequestID: paused.ID, InterceptResponse: !answered})
-	case answered && paused.Status/100 != 3 && isText(paused.mediaType()):
+	case answered && w.wantsBody(paused):
 		w.takeBody(session, paused)
+	case answered:
+		session.Post(proto.FetchContinueRequest{RequestID: paused.ID})
 	case navigation && !w.job.Project.IsFirstParty(paused.Request.URL):
 		from.strayed = paused.Request.URL
 		w.journal.refuse(models.Origin(paused.Request.URL))
@@ -80,7 +83,9 @@ func (w *watcher) requestPaused(id proto.TargetSessionID, paused pausedRequest) 
 			ResponseHeaders: []*proto.FetchHeaderEntry{{Name: "Content-Type", Value: "text/html"}},
 		})
 	default:
-		session.Post(proto.FetchContinueRequest{RequestID: paused.ID})
+		// What a form's page answers is wanted if it fails. Any other page that fails is in the screenshot.
+		isForm := w.job.Film && paused.Request.Method != http.MethodGet && w.job.Project.IsFirstParty(paused.Request.URL)
+		session.Post(proto.FetchContinueRequest{RequestID: paused.ID, InterceptResponse: isForm})
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"referee/referee/internal/arrival"
 	"referee/referee/internal/inventory"
 	"referee/referee/replay/internal/chromium"
+	"referee/referee/replay/internal/trace"
 )
 
 // Job describes one attempt.
@@ -92,6 +93,7 @@ type Recording struct {
 
 	viewport models.Viewport
 	began    time.Time
+	document trace.Document
 	// loginExpired is set if the attempt ended because the site no longer took a login that was kept.
 	loginExpired bool
 }

@@ -1,13 +1,9 @@
 package replay
 
 import (
-	"cmp"
-	"encoding/json"
 	"net/url"
 	"slices"
 	"strings"
-
-	"github.com/go-rod/rod/lib/proto"
 
 	"referee/models"
 )
@@ -35,8 +31,10 @@ type journal struct {
 	// bodies are those that have been kept, by the IDs of their requests.
 	bodies     map[string]string
 	bodiesSize int
-	dropped    int
-	logged     int
+	// failedCalls has the bodies of the calls that failed, by the IDs of their requests.
+	failedCalls map[string]failedCall
+	dropped     int
+	logged      int
 	// firstDocument is where the journal stood when the last action first replaced a tab's document, if it has.
 	firstDocument *mark
 }
@@ -90,12 +88,14 @@ func (w *watcher) mayLog(size int) bool {
 	return w.journal.logged <= maxLogged
 }
 
-func (w *watcher) log(level, text string, from source) {
+func (w *watcher) log(level, text string, from source) { w.logWithStack(level, text, from, "") }
+
+func (w *watcher) logWithStack(level, text string, from source, stack string) {
 	if len(w.journal.console) >= maxLines {
 		w.journal.dropped++
 		return
 	}
-	line := models.ConsoleLine{Step: w.step, TimeMS: w.nowMS(), Level: level, Text: clip(text), URL: clip(from.URL)}
+	line := models.ConsoleLine{Step: w.step, TimeMS: w.nowMS(), Level: level, Text: clip(text), URL: clip(from.URL), Stack: clip(stack)}
 	if from.URL != "" && level != "dialog" && level != "download" {
 		line.Line = from.Line + 1
 	}
@@ -119,127 +119,6 @@ func (w *watcher) signal(kind models.SignalKind, text, address string, exception
 	if alike < maxSignals {
 		w.journal.signals = append(w.journal.signals, heardSignal{signal, exception})
 	}
-}
-
-// source is a place in a script.
-type source struct {
-	URL  string `json:"url"`
-	Line int    `json:"lineNumber"`
-}
-
-type stackTrace struct {
-	Frames []source `json:"callFrames"`
-}
-
-// origin is the innermost frame that came from a server. Evaluated code, ours included, has no URL.
-func (s stackTrace) origin() source {
-	for _, frame := range s.Frames {
-		if models.Origin(frame.URL) != "" {
-			return frame
-		}
-	}
-	return source{}
-}
-
-// remoteValue is a JavaScript value as the browser describes it.
-type remoteValue struct {
-	Type        string          `json:"type"`
-	Subtype     string          `json:"subtype"`
-	Value       json.RawMessage `json:"value"`
-	Description string          `json:"description"`
-	Preview     struct {
-		Properties []struct{ Name, Value string } `json:"properties"`
-	} `json:"preview"`
-}
-
-func (v remoteValue) String() string {
-	var text string
-	switch {
-	case v.Type == "string" && json.Unmarshal(v.Value, &text) == nil:
-		return text
-	case v.Subtype == "error":
-		message, _, _ := strings.Cut(v.Description, "\n    at ")
-		return message
-	case v.Type == "object" && len(v.Preview.Properties) > 0:
-		fields := make([]string, len(v.Preview.Properties))
-		for i, property := range v.Preview.Properties {
-			fields[i] = property.Name + ": " + property.Value
-		}
-		return "{" + strings.Join(fields, ", ") + "}"
-	default:
-		return cmp.Or(v.Description, string(v.Value), v.Type)
-	}
-}
-
-type consoleCall struct {
-	Type  string        `json:"type"`
-	Args  []remoteValue `json:"args"`
-	Stack stackTrace    `json:"stackTrace"`
-}
-
-func (w *watcher) consoleCalled(call consoleCall) {
-	words := make([]string, len(call.Args))
-	for i, arg := range call.Args {
-		words[i] = arg.String()
-	}
-	text, from := strings.Join(words, " "), call.Stack.origin()
-	switch call.Type {
-	case "error", "assert":
-		w.log("error", text, from)
-		w.signal(models.SignalConsoleError, text, from.URL, 0)
-	case "warning", "info", "debug":
-		w.log(call.Type, text, from)
-	default:
-		w.log("log", text, from)
-	}
-}
-
-type thrownException struct {
-	Details struct {
-		source
-		ID        int                             `json:"exceptionId"`
-		World     proto.RuntimeExecutionContextID `json:"executionContextId"`
-		Text      string                          `json:"text"`
-		Exception *remoteValue                    `json:"exception"`
-		Stack     stackTrace                      `json:"stackTrace"`
-	} `json:"exceptionDetails"`
-}
-
-func (w *watcher) exceptionThrown(in *tab, thrown thrownException) {
-	details := thrown.Details
-	if in != nil && in.isOurWorld(details.World) {
-		w.abort(failed(models.CauseBrowser, "our script failed in the page: %s", cmp.Or(details.Exception, &remoteValue{Description: details.Text})))
-		return
-	}
-	// The error of a script from another origin comes only as text.
-	text := strings.TrimPrefix(strings.TrimPrefix(details.Text, "Uncaught "), "(in promise) ")
-	if details.Exception != nil {
-		text = details.Exception.String()
-	}
-	from := details.source
-	if models.Origin(from.URL) == "" {
-		from = cmp.Or(details.Stack.origin(), originInStack(details.Exception))
-	}
-	w.log("exception", text, from)
-	w.signal(models.SignalJSError, text, from.URL, details.ID)
-}
-
-// originInStack finds the script in the stack that an error carries, for a rejection that was reported from nowhere.
-func originInStack(exception *remoteValue) source {
-	if exception == nil {
-		return source{}
-	}
-	_, stack, _ := strings.Cut(exception.Description, "\n    at ")
-	for word := range strings.FieldsSeq(stack) {
-		address := strings.Trim(word, "()")
-		for range 2 {
-			address = address[:max(0, strings.LastIndex(address, ":"))]
-		}
-		if models.Origin(address) != "" {
-			return source{URL: address}
-		}
-	}
-	return source{}
 }
 
 func (w *watcher) thirdPartyHosts() []string {

@@ -34,8 +34,9 @@ type commandReply[Value any] struct {
 	} `json:"obstacle"`
 	// Rest is the index of the first part of the selector that belongs to an iframe.
 	Rest int `json:"rest"`
-	// Found is the place of the selector's matches.
+	// Found is the place of the selector's matches, and Name is what the page calls the only one.
 	Found string `json:"found"`
+	Name  string `json:"name"`
 }
 
 // causeInvalid is the page script's word for an element that no waiting will make usable.
@@ -49,7 +50,8 @@ func runOn[Value any](ctx context.Context, a *attempt, text, command string, arg
 		return none, nil, err
 	}
 	reply, at, err := follow[Value](ctx, a, text, command, parts, args)
-	a.found[text] = cmp.Or(reply.Found, a.found[text])
+	// The first name is the one that a person would have gone by, before the action changed it.
+	a.found[text], a.names[text] = cmp.Or(reply.Found, a.found[text]), cmp.Or(a.names[text], reply.Name)
 	return reply.Value, at, err
 }
 

@@ -2,6 +2,8 @@ package replay
 
 import (
 	"context"
+	"encoding/json"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -54,6 +56,18 @@ func (a *attempt) filmFinalPage(ctx context.Context, last look) {
 	a.frames = append(a.frames, a.screenshot(ctx))
 }
 
+// copyDocument keeps the DOM of a page that has failed. The verdict does not depend on it.
+func (a *attempt) copyDocument(ctx context.Context, result models.Attempt) {
+	if !a.job.Film || len(a.steps) == 0 || result.Result == models.ResultHeld || result.Result == models.ResultError {
+		return
+	}
+	// As one text, which the browser hands over much faster than a list.
+	encoded, _ := runIn[string](ctx, a, a.watch.tab().top(), "the page", "copyDocument", arguments{})
+	if json.Unmarshal([]byte(encoded), &a.document) == nil {
+		a.document.Rewrite(a.secrets.FromBody)
+	}
+}
+
 func (a *attempt) refused() []string {
 	var refused []string
 	for _, v := range a.visitors {
@@ -89,6 +103,10 @@ func (a *attempt) timedRequests() []models.TimedRequest {
 			if len(refused) > 0 && (slices.Contains(refused, models.Endpoint(r.URL)) || slices.Contains(refused, models.Origin(r.URL)) && r.Type == "Document") {
 				timed.Status, timed.Failure = 0, refusedByUs
 			}
+			// The hops of a redirect share an ID.
+			if call := a.watch.journal.failedCalls[r.id]; r.Status >= http.StatusBadRequest {
+				timed.Sent, timed.Answer = call.sent, call.answer
+			}
 			if !r.isIcon() {
 				requests = append(requests, timed)
 			}
@@ -99,8 +117,9 @@ func (a *attempt) timedRequests() []models.TimedRequest {
 
 func (a *attempt) recording(result models.Attempt, began time.Time) Recording {
 	timeline := models.Timeline{Steps: a.steps, Requests: a.timedRequests()}
-	for i := range timeline.Requests {
-		timeline.Requests[i].Body = ""
+	for i, r := range timeline.Requests {
+		// They are cut only once they are masked, so that no half of a secret is left.
+		timeline.Requests[i].Body, timeline.Requests[i].Sent, timeline.Requests[i].Answer = "", clip(a.secrets.FromBody(r.Sent)), clip(a.secrets.FromBody(r.Answer))
 	}
 	a.watch.inspect(func() {
 		timeline.Console, timeline.Dropped = append([]models.ConsoleLine{}, a.watch.journal.console...), a.watch.journal.dropped
@@ -111,15 +130,19 @@ func (a *attempt) recording(result models.Attempt, began time.Time) Recording {
 	}
 	return Recording{
 		Attempt: result, Timeline: a.secrets.FromTimeline(timeline), Frames: a.frames, Links: a.links, Inventory: a.inventory,
-		viewport: a.setup.Viewport, began: began,
+		viewport: a.setup.Viewport, began: began, document: a.document,
 	}
 }
 
-// Trace returns the recording as a trace.zip for Playwright's trace viewer, with all of its frames or only the last.
+// Trace returns the recording as a trace.zip for Playwright's trace viewer, with all of its frames and the final
+// page's DOM, or with only the last frame.
 func (r Recording) Trace(title string, allFrames bool) ([]byte, error) {
 	frames := slices.Clone(r.Frames)
 	if !allFrames && len(frames) > 0 {
 		clear(frames[:len(frames)-1])
+		r.document = nil
 	}
-	return trace.Zip(trace.Trace{Title: title, Began: r.began, Viewport: r.viewport, Attempt: r.Attempt, Timeline: r.Timeline, Frames: frames})
+	return trace.Zip(trace.Trace{
+		Title: title, Began: r.began, Viewport: r.viewport, Attempt: r.Attempt, Timeline: r.Timeline, Frames: frames, Document: r.document,
+	})
 }

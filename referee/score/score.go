@@ -82,3 +82,31 @@ func Format(value float64, places int) string {
 func Text(value float64) string {
 	return strings.TrimSuffix(Format(value, 3), "0")
 }
+
+// Factors writes a score's three factors with as many places as it takes for them to multiply to Text of its value.
+func Factors(s models.Score) (weight, reproduction, precision string) {
+	const mostPlaces = 9
+	write := Text
+	for places := 4; ; places++ {
+		weight, reproduction, precision = write(s.Weight), write(s.Reproduction), write(s.Precision)
+		// Whoever checks the product rounds it to as many places as the factors have.
+		product := number(weight) * number(reproduction) * number(precision)
+		if Text(number(write(product))) == Text(s.Value) || places > mostPlaces {
+			return weight, reproduction, precision
+		}
+		write = roundedTo(places)
+	}
+}
+
+// roundedTo drops the zeros after the second place.
+func roundedTo(places int) func(float64) string {
+	return func(value float64) string {
+		text := strconv.FormatFloat(value, 'f', places, 64)
+		return text[:max(len(strings.TrimRight(text, "0")), strings.Index(text, ".")+3)]
+	}
+}
+
+func number(text string) float64 {
+	value, _ := strconv.ParseFloat(text, 64) // It was written just now.
+	return value
+}

@@ -1,6 +1,7 @@
 package score
 
 import (
+	"fmt"
 	"math"
 	"testing"
 
@@ -145,6 +146,24 @@ func TestRoutingTable(t *testing.T) {
 		facts.Doubts, facts.Suppressed, facts.Brake, facts.Thresholds.File = test.doubts, test.suppressed, test.brake, test.file
 		if route, reason := Route(facts); route != test.route || reason != test.reason {
 			t.Errorf("%+v: got %q, %q", test, route, reason)
+		}
+	}
+}
+
+func TestFactorsMultiplyToTheScoreThatIsShown(t *testing.T) {
+	for _, oracle := range models.Oracles() {
+		for n := 3; n <= 12; n++ {
+			for confirmed := range 40 {
+				s := Of(models.Project{}, models.Rule{Oracle: oracle, Prior: 0.7}, models.Record{Confirmed: confirmed, FalsePositive: n % 4}, n, n)
+				weight, reproduction, precision := Factors(s)
+				var w, r, p, shown float64
+				if _, err := fmt.Sscan(weight+" "+reproduction+" "+precision+" "+Text(s.Value), &w, &r, &p, &shown); err != nil {
+					t.Fatal(err)
+				}
+				if product := w * r * p; product < shown-0.00005 || product >= shown+0.001 {
+					t.Errorf("%s × %s × %s is %v, and the score reads %v", weight, reproduction, precision, product, shown)
+				}
+			}
 		}
 	}
 }

@@ -27,7 +27,7 @@ func Compose(finding models.Finding, project models.Project, link string) (model
 	}
 	// The command names the site, so that the bundle can be tried on any other.
 	bundle := finding.Check.Bundle
-	bundle.Setup.BaseURL, project = "", project.At(finding.Check.Site())
+	bundle.Setup.BaseURL = ""
 	file, err := json.MarshalIndent(bundle, "", "  ")
 	if err != nil {
 		return models.TicketContent{}, fmt.Errorf("encoding the bundle of finding %d: %w", finding.ID, err)
@@ -42,21 +42,26 @@ func Compose(finding models.Finding, project models.Project, link string) (model
 		Why:         cmp.Or(finding.WhyHere(), "The finding has not been replayed yet."),
 		Grounds:     grounds(finding),
 		Setup:       append(setup(bundle.Setup.WithDefaults()), siteData(bundle, shown)...),
-		BundleName:  fmt.Sprintf("finding-%d.json", finding.ID),
+		BundleName:  bundleName(finding),
 		Bundle:      string(file),
 		Finder:      bundle.Source,
 		FinderWords: strings.TrimSpace(bundle.Title + "\n\n" + bundle.Description),
 		Link:        link,
 		Evidence:    shown.Evidence,
 	}
-	for _, step := range bundle.Steps {
-		content.Steps = append(content.Steps, step.String())
+	for i, step := range bundle.Steps {
+		content.Steps = append(content.Steps, stepText(step, shown.Target(i)))
 	}
-	content.Command = "referee check " + content.BundleName + " --base-url " + shellWord(project.BaseURL)
-	if needsProjectFile(finding.Check.Unbacked(), project) {
-		content.Command += " --project " + finding.Project + ".yaml"
-	}
+	content.Command, content.ProjectName = Command(finding, project)
 	return content, nil
+}
+
+// stepText says a step in words too, where the page has a name for its element.
+func stepText(step models.Step, name string) string {
+	if name == "" {
+		return step.String()
+	}
+	return step.InWords(name) + " — " + step.String()
 }
 
 // summary takes the finder's title only where a person has vouched for it.
@@ -102,13 +107,13 @@ func problem(finding models.Finding, shown models.Attempt) []models.TicketFact {
 func grounds(finding models.Finding) []models.TicketFact {
 	var facts []models.TicketFact
 	if s := finding.Score; s.Oracle != "" {
+		weight, reproduction, precision := score.Factors(s)
 		facts = []models.TicketFact{
-			{Label: "Score", Text: fmt.Sprintf("%s = %s × %s × %s",
-				score.Text(s.Value), score.Text(s.Weight), score.Text(s.Reproduction), score.Text(s.Precision))},
-			{Label: "Oracle weight", Text: fmt.Sprintf("%s (%s)", score.Text(s.Weight), s.Oracle)},
-			{Label: "Reproduction", Text: fmt.Sprintf("%s (%d of %d replays)", score.Text(s.Reproduction), finding.K, finding.N)},
+			{Label: "Score", Text: fmt.Sprintf("%s = %s × %s × %s", score.Text(s.Value), weight, reproduction, precision)},
+			{Label: "Oracle weight", Text: fmt.Sprintf("%s (%s)", weight, s.Oracle)},
+			{Label: "Reproduction", Text: fmt.Sprintf("%s (%d of %d replays)", reproduction, finding.K, finding.N)},
 			{Label: "Rule precision", Text: fmt.Sprintf("%s (%s: %d confirmed, %d dismissed, prior %s)",
-				score.Text(s.Precision), finding.Rule, s.Record.Confirmed, s.Record.Dismissed(), score.Text(s.Prior))},
+				precision, finding.Rule, s.Record.Confirmed, s.Record.Dismissed(), score.Text(s.Prior))},
 		}
 	}
 	if finding.Ticket != nil && finding.Ticket.Automatic {

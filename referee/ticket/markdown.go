@@ -23,6 +23,9 @@ func markdownBody(content models.TicketContent) string {
 	if content.Code != "" {
 		md.WriteString("\n" + fenced("text", content.Code))
 	}
+	for _, cause := range content.Causes {
+		fmt.Fprintf(&md, "\n**%s**\n\n%s", cause.Label, fenced("text", cause.Text))
+	}
 
 	fmt.Fprintf(&md, "\n## Why this was filed\n\n%s\n", inline(content.Why))
 	writeFacts(&md, content.Grounds)
@@ -44,6 +47,9 @@ func markdownBody(content models.TicketContent) string {
 
 	fmt.Fprintf(&md, "\n## The finder's words\n\nFrom %s, not verified:\n\n%s", inline(content.Finder), fenced("text", content.FinderWords))
 	fmt.Fprintf(&md, "\n## Replay it\n\n%s\nwith this as %s:\n\n%s", fenced("sh", content.Command), code(content.BundleName), fenced("json", content.Bundle))
+	if content.Project != "" {
+		fmt.Fprintf(&md, "\nand this as %s:\n\n%s", code(content.ProjectName), fenced("yaml", strings.TrimSpace(content.Project)))
+	}
 	fmt.Fprintf(&md, "\n[Screenshots, traces and history in Referee](<%s>)\n", content.Link)
 	return md.String()
 }

@@ -32,6 +32,9 @@ func Wiki(content models.TicketContent) (text string, whole bool) {
 	if content.Code != "" {
 		w.block(content.Code)
 	}
+	for _, cause := range content.Causes {
+		w.lines(cause.Label, cause.Text)
+	}
 
 	w.heading("Why this was filed")
 	w.fact("Why", content.Why)
@@ -70,7 +73,11 @@ func Wiki(content models.TicketContent) (text string, whole bool) {
 // WikiNote writes plain text as a comment, with a link to the finding.
 func WikiNote(text, link string) string {
 	var w wiki
-	w.fact("Referee", text)
+	if strings.Contains(text, "\n") {
+		w.lines("Referee", text)
+	} else {
+		w.fact("Referee", text)
+	}
 	return w.String() + "\n" + wikiLink("The finding and its history", link) + "\n"
 }
 
@@ -118,13 +125,15 @@ func (w *wiki) facts(facts []models.TicketFact) {
 
 // fact starts the line with its label, since the start of a line has a markup of its own.
 func (w *wiki) fact(label, text string) {
-	label = "*" + escaped(label) + ":*"
 	if len(text) > maxInline || beyondEscaping.MatchString(oneLine(text)) {
-		w.add(label + "\n" + w.noformat(text))
+		w.lines(label, text)
 	} else {
-		w.add(label + " " + escaped(text) + "\n")
+		w.add("*" + escaped(label) + ":* " + escaped(text) + "\n")
 	}
 }
+
+// lines is a fact that keeps its line breaks.
+func (w *wiki) lines(label, text string) { w.add("*" + escaped(label) + ":*\n" + w.noformat(text)) }
 
 // steps numbers them by hand, since a block would end a list of Jira's.
 func (w *wiki) steps(steps []string) {

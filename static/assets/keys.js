@@ -1,19 +1,10 @@
 // The reviewer's keys, and selecting in lists. A key only does what some button, link or field of the page does.
+import { clearSelection, selected, showSelection, ticks } from "./rows.js";
 
 const all = (selector) => [...document.querySelectorAll(selector)];
 const rows = () => all(".finding-row:not(.gone)");
 const focusedRow = () => document.activeElement.closest(".finding-row");
 const focusRow = (row) => row?.querySelector(".finding-title").focus();
-const ticks = () => all('.finding-row [name="finding"]');
-
-function showSelection() {
-  const selectAll = document.querySelector("[data-select-all]");
-  if (!selectAll) return;
-  const count = ticks().filter((tick) => tick.checked).length;
-  document.getElementById("selected").textContent = `${count} selected`;
-  selectAll.checked = count > 0 && count === ticks().length;
-  selectAll.indeterminate = count > 0 && !selectAll.checked;
-}
 
 function select(chosen, checked) {
   for (const tick of chosen) tick.checked = checked;
@@ -21,15 +12,19 @@ function select(chosen, checked) {
 }
 
 function moveFocus(by) {
-  const list = rows();
+  const list = all(".finding-row").filter((row) => row === focusedRow() || !row.matches(".gone"));
   const at = list.indexOf(focusedRow());
-  if (at === list.length - 1 && by > 0) document.querySelector('[rel="next"]')?.click();
+  const nextPage = at === list.length - 1 && by > 0 && document.querySelector('[rel="next"]');
+  if (nextPage) {
+    sessionStorage.focusRow = "first";
+    nextPage.click();
+  }
   focusRow(at < 0 ? list[0] : list[at + by]);
 }
 
 function press(key) {
   const control = document.querySelector(`[data-key="${CSS.escape(key)}"]`);
-  const tick = focusedRow()?.querySelector('[name="finding"]');
+  const tick = focusedRow()?.querySelector('[name="finding"]:enabled');
   if (key === "x" && tick) {
     select([tick], !tick.checked);
   } else if ((key === "j" || key === "k") && rows().length > 0) {
@@ -38,7 +33,7 @@ function press(key) {
     return false;
   } else if (control.matches("input, textarea")) {
     control.focus();
-  } else if (control.closest(".bulk") && !ticks().some((tick) => tick.checked)) {
+  } else if (control.closest(".bulk") && selected().length === 0) {
     if (!tick) return false;
     select([tick], true);
     control.click();
@@ -50,10 +45,7 @@ function press(key) {
 
 // A second key, pressed before the next finding has appeared, must not overtake the first.
 let leaving = false;
-addEventListener("pageshow", () => {
-  leaving = false;
-  showSelection();
-});
+addEventListener("pageshow", () => (leaving = false));
 
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || leaving) return;
@@ -61,7 +53,7 @@ document.addEventListener("keydown", (event) => {
   const helping = document.querySelector("#keys:popover-open");
   if (event.key === "Escape" && !helping) {
     if (typing) event.target.blur();
-    else select(ticks(), false);
+    else clearSelection();
   }
   if (typing || localStorage.keysOff || (helping && event.key !== "?")) return;
   // A key that is held down may move through a list, but never decides twice.
@@ -76,6 +68,8 @@ document.addEventListener("change", ({ target }) => {
 });
 
 document.addEventListener("submit", (event) => {
+  const undone = event.target.elements.decisions;
+  if (undone) sessionStorage.focusRow = `finding-${parseInt(undone.value)}`;
   if (event.submitter?.name !== "decision") return;
   leaving = true;
   // The load may be cancelled, which no event tells of.
@@ -90,7 +84,7 @@ document.addEventListener("submit", (event) => {
 const keysOff = document.getElementById("keys-off");
 if (keysOff) keysOff.checked = Boolean(localStorage.keysOff);
 
-const wanted = document.getElementById(sessionStorage.focusRow || location.hash.slice(1));
+const wanted = sessionStorage.focusRow === "first" ? rows()[0] : document.getElementById(sessionStorage.focusRow || location.hash.slice(1));
 sessionStorage.removeItem("focusRow");
 // Later than the browser's own visit to the fragment, which takes the focus away.
 if (wanted?.matches(".finding-row")) addEventListener("load", () => focusRow(wanted));

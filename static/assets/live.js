@@ -1,4 +1,5 @@
 // Keeps a live region from disturbing its reader.
+import { isOnLaterPage } from "./rows.js";
 
 function holdsSelection(region) {
   const selection = getSelection();
@@ -31,19 +32,24 @@ function keepRowsInPlace(region, html) {
   // A banner that came or went would push the rows about.
   page.getElementById("banners").replaceWith(document.getElementById("banners").cloneNode(true));
   const current = [...region.querySelectorAll(".finding-row")];
-  const arrived = [...fresh.querySelectorAll(".finding-row")].filter((row) => !document.getElementById(row.id));
+  const freshRows = [...fresh.querySelectorAll(".finding-row")];
+  const arrived = freshRows.filter((row) => !document.getElementById(row.id) && !isOnLaterPage(row, region));
   const kept = current.map((row) => {
     const update = fresh.getElementById(row.id);
     if (update) return update;
     const copy = row.cloneNode(true);
     // A row may also have been pushed onto the next page.
-    copy.classList.toggle("gone", !fresh.querySelector('[rel="next"]'));
+    copy.classList.toggle("gone", !isOnLaterPage(row, fresh));
     return copy;
   });
   page.querySelector(".finding-rows").replaceChildren(...kept);
   page.getElementById("held-back").textContent = arrived.length ? `${arrived.length} new, shown when you leave the rows` : "";
   return page.documentElement.outerHTML;
 }
+
+document.addEventListener("htmx:config:request", ({ target, detail }) => {
+  if (target.matches("[data-live]") && target.querySelector("#trace")) detail.ctx.request.action = location.pathname + location.search;
+});
 
 document.addEventListener("htmx:before:request", (event) => {
   if (event.target.matches("[data-live]") && (document.hidden || isBeingRead(event.target))) event.preventDefault();

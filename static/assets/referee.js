@@ -1,6 +1,7 @@
 // Every page works without this file. It and the modules that it imports add keys, copying and calm live regions.
 import "./keys.js";
 import "./live.js";
+import "./notices.js";
 
 async function copy(source) {
   try {

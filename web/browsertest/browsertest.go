@@ -16,7 +16,7 @@ import (
 )
 
 // patience bounds each action. It is long because it only matters when a test is about to fail.
-const patience = time.Minute
+const patience = 12 * time.Second
 
 // Browser is a Chromium that ends with its test.
 type Browser struct {
@@ -141,6 +141,40 @@ func (tab *Tab) Eval(expression string) string {
 func (tab *Tab) Back() {
 	tab.t.Helper()
 	tab.navigate(func() { check(tab.t, "going back", tab.Page.NavigateBack()) })
+}
+
+// Reload loads the page again, and sends its form again if it came of one.
+func (tab *Tab) Reload() {
+	tab.t.Helper()
+	tab.navigate(func() { check(tab.t, "reloading", proto.PageReload{}.Call(tab.patient())) })
+}
+
+// FollowTwice sends a button's form twice at once, as a double click does, and shows the second answer.
+func (tab *Tab) FollowTwice(words string) {
+	tab.t.Helper()
+	button, err := tab.patient().ElementR("button", `^\s*`+regexp.QuoteMeta(words))
+	check(tab.t, "finding "+words, err)
+	tab.navigate(func() {
+		_, err = button.Eval(`function () {
+			const body = new URLSearchParams(new FormData(this.form, this));
+			fetch(this.form.action, { method: "POST", body, keepalive: true, redirect: "manual", headers: { "Content-Type": "application/x-www-form-urlencoded" } });
+			this.click();
+		}`)
+		check(tab.t, "clicking "+words, err)
+	})
+}
+
+// SeesInWindow is Sees for an element that lies wholly within the window, with nothing over its middle.
+func (tab *Tab) SeesInWindow(selector, text string) {
+	tab.t.Helper()
+	shows := rod.Eval(`(selector, text) => [...document.querySelectorAll(selector)].some(element => {
+		const box = element.getBoundingClientRect();
+		return element.innerText.includes(text) && box.top >= 0 && box.left >= 0 && box.bottom <= innerHeight && box.right <= innerWidth &&
+			element.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));
+	})`, selector, text)
+	if err := tab.patient().Wait(shows); err != nil {
+		tab.t.Fatalf("waiting for %q in %s within the window: %v\nThe page says:\n%s", text, selector, err, tab.Eval(`document.body.innerText`))
+	}
 }
 
 func (tab *Tab) navigate(act func()) {

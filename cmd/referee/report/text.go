@@ -145,8 +145,8 @@ func factors(s models.Score) string {
 	if s.Oracle == "" {
 		return ""
 	}
-	return fmt.Sprintf("%s = %s %s oracle × %s reproduction × %s precision",
-		score.Text(s.Value), score.Text(s.Weight), s.Oracle, score.Text(s.Reproduction), score.Text(s.Precision))
+	weight, reproduction, precision := score.Factors(s)
+	return fmt.Sprintf("%s = %s %s oracle × %s reproduction × %s precision", score.Text(s.Value), weight, s.Oracle, reproduction, precision)
 }
 
 // needsTelling reports whether the rationale has something to say that the other rows leave out.

@@ -15,7 +15,7 @@ const namedInDigest = 10
 
 // QueueDigests has each project's digest sent once a day. On a day when nothing waits, there is none.
 func (s *Service) QueueDigests(ctx context.Context) error {
-	all, err := s.Store.Projects(ctx)
+	all, err := s.Store.ProjectsInUse(ctx)
 	for _, project := range all {
 		if len(project.Project.DestinationsOf(models.TopicDigest)) == 0 {
 			continue

@@ -29,11 +29,15 @@ func hashedName(name string, content []byte) string {
 	return fmt.Sprintf("%s-%x.%s", stem, digest[:4], extension)
 }
 
-// content is the ticket with a command that names the bundle as it is attached.
-func (t *ticketSync) content(ctx context.Context) (models.TicketContent, error) {
-	content, err := t.Ticket(ctx, t.finding.ID)
-	content.Command = strings.Replace(content.Command, content.BundleName, hashedName(content.BundleName, []byte(content.Bundle)), 1)
-	return content, err
+// description is the ticket with its files named as they are attached.
+func (t *ticketSync) description(content models.TicketContent) (text string, whole bool) {
+	bundle := hashedName(content.BundleName, []byte(content.Bundle))
+	content.Command, content.BundleName = strings.Replace(content.Command, content.BundleName, bundle, 1), bundle
+	if content.ProjectName != "" {
+		project := hashedName(content.ProjectName, []byte(content.Project))
+		content.Command, content.ProjectName = strings.TrimSuffix(content.Command, content.ProjectName)+project, project
+	}
+	return t.tracker.Description(content)
 }
 
 func attachmentsOf(content models.TicketContent, whole bool) []attachment {
@@ -50,6 +54,9 @@ func attachmentsOf(content models.TicketContent, whole bool) []attachment {
 	}
 	keep("trace.zip", content.Evidence.Trace)
 	files := append([]models.TicketFile{{Name: content.BundleName, Content: []byte(content.Bundle)}}, content.Files...)
+	if content.ProjectName != "" {
+		files = append(files, models.TicketFile{Name: content.ProjectName, Content: []byte(content.Project)})
+	}
 	if !whole {
 		files = append(files, models.TicketFile{Name: "ticket.md", Content: []byte(ticket.Markdown(content))})
 	}
@@ -64,7 +71,7 @@ func (t *ticketSync) complete(ctx context.Context, issue tracker.Issue) error {
 	if t.filing.Complete {
 		return nil
 	}
-	content, err := t.content(ctx)
+	content, err := t.Ticket(ctx, t.finding.ID)
 	if err != nil {
 		return err
 	}
@@ -72,7 +79,7 @@ func (t *ticketSync) complete(ctx context.Context, issue tracker.Issue) error {
 	if err != nil {
 		return err
 	}
-	description, whole := t.tracker.Description(content)
+	description, whole := t.description(content)
 	for _, file := range attachmentsOf(content, whole) {
 		if slices.ContainsFunc(t.filing.Files, func(done models.FiledAttachment) bool { return done.Name == file.Name }) {
 			continue

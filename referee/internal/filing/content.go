@@ -5,13 +5,14 @@ import (
 	"fmt"
 
 	"referee/models"
+	"referee/referee/bundle"
 	"referee/referee/convert"
 	"referee/referee/ticket"
 )
 
 // Ticket returns what a finding's ticket says, or would say if the finding were filed now.
 func (s *Service) Ticket(ctx context.Context, id int64) (models.TicketContent, error) {
-	finding, err := s.Store.Finding(ctx, id)
+	finding, err := s.Triage.Finding(ctx, id)
 	if err != nil {
 		return models.TicketContent{}, err
 	}
@@ -22,6 +23,16 @@ func (s *Service) Ticket(ctx context.Context, id int64) (models.TicketContent, e
 	content, err := ticket.Compose(finding, project.Project, s.PublicURL+models.FindingPath(id))
 	if err != nil {
 		return models.TicketContent{}, err
+	}
+	if content.ProjectName != "" {
+		content.Project = bundle.WriteProjectWithVariables(ticket.ProjectToReplay(finding, project.Project))
+	}
+	if shown := finding.Shown(); shown >= 0 {
+		timeline, err := s.Artifacts.Timeline(ctx, id, finding.Attempts[shown])
+		if err != nil && models.KindOf(err) != models.ErrNotFound {
+			return models.TicketContent{}, err
+		}
+		content.Causes = timeline.Causes(finding.Attempts[shown])
 	}
 	diagnosis, err := s.Store.Diagnosis(ctx, id)
 	if err != nil {

@@ -110,11 +110,11 @@ func ticketHold(finding models.Finding, filing models.Filing, now time.Time, to 
 }
 
 func (t *ticketSync) draft(ctx context.Context) (tracker.NewIssue, error) {
-	content, err := t.content(ctx)
+	content, err := t.Ticket(ctx, t.finding.ID)
 	if err != nil {
 		return tracker.NewIssue{}, err
 	}
-	description, _ := t.tracker.Description(content)
+	description, _ := t.description(content)
 	severity := cmp.Or(t.finding.Check.Rule.Severity, models.SeverityMajor)
 	if t.finding.Critical {
 		severity = models.SeverityCritical

@@ -18,6 +18,15 @@ type Service struct {
 	Key   Key
 }
 
+// InUse returns a masked project that is to take something new.
+func (s *Service) InUse(ctx context.Context, slug string) (models.ProjectVersion, error) {
+	project, err := s.Store.Project(ctx, slug)
+	if err != nil {
+		return project, err
+	}
+	return project, project.RefuseIfArchived()
+}
+
 // Site returns a masked project with its site at a base URL. An address that is none of its environments' is refused.
 func (s *Service) Site(ctx context.Context, slug, baseURL string) (models.ProjectVersion, models.Site, error) {
 	project, err := s.Store.Project(ctx, slug)
@@ -92,7 +101,7 @@ func (s *Service) saveProject(ctx context.Context, tx *store.Store, slug string,
 	}
 
 	if current.Version > 0 {
-		if err := tx.AddRescoring(ctx, store.Rescoring{Project: slug, ChecksChanged: !sameProject(checksOf(project), checksOf(current.Project))}); err != nil {
+		if err := tx.AddRescoring(ctx, RescoringFor(current, project)); err != nil {
 			return models.ProjectVersion{}, err
 		}
 	}
@@ -112,6 +121,11 @@ func (s *Service) saveProject(ctx context.Context, tx *store.Store, slug string,
 	}
 	// The change may be the certificate, the proxy or the password that they wait for.
 	return next, lifecycle.RetryWaiting(ctx, tx, slug)
+}
+
+// RescoringFor is the request that a change of a project makes.
+func RescoringFor(current models.ProjectVersion, next models.Project) store.Rescoring {
+	return store.Rescoring{Project: current.Slug, ChecksChanged: !sameProject(checksOf(next), checksOf(current.Project))}
 }
 
 // checksOf is the part of a project that says what a check asks, and what it gets to see.

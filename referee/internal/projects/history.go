@@ -86,13 +86,19 @@ func (s *Service) openVersion(ctx context.Context, slug string, number int) (mod
 	return s.Key.Open(version, sealed)
 }
 
+// Trial tries a change to a masked project on its findings.
+type Trial func(context.Context, models.ProjectVersion, models.Project) (score.Rescoring, error)
+
 // Preview says what it would do to save a project after the version current. It changes nothing.
-func (s *Service) Preview(ctx context.Context, current models.ProjectVersion, project models.Project) (score.Preview, error) {
+func (s *Service) Preview(ctx context.Context, current models.ProjectVersion, project models.Project, try Trial) (score.Preview, error) {
 	project, err := checkedProject(project)
 	if err != nil {
 		return score.Preview{}, err
 	}
 	preview := score.Preview{Differences: append(bundle.CompareProjects(current.Project, Masked(project)), replacedSecrets(current.Project, project)...)}
+	if preview.Rescoring, err = try(ctx, current, Masked(project)); err != nil {
+		return score.Preview{}, err
+	}
 	if score.RouteAlike(current.Project, project) {
 		return preview, nil
 	}
@@ -104,8 +110,8 @@ func (s *Service) Preview(ctx context.Context, current models.ProjectVersion, pr
 }
 
 // PreviewRollBack is Preview for an earlier version, whose secrets are known.
-func (s *Service) PreviewRollBack(ctx context.Context, current, to models.ProjectVersion) (score.Preview, error) {
-	preview, err := s.Preview(ctx, current, to.Project)
+func (s *Service) PreviewRollBack(ctx context.Context, current, to models.ProjectVersion, try Trial) (score.Preview, error) {
+	preview, err := s.Preview(ctx, current, to.Project, try)
 	if err != nil {
 		return score.Preview{}, err
 	}

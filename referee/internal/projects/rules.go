@@ -82,3 +82,11 @@ func ruleByID(project models.Project, id string) (models.Rule, bool) {
 	}
 	return models.Rule{}, false
 }
+
+// HomeCheck opens a project's base URL, as a visitor or with an account, and asks only that it answers.
+func HomeCheck(project models.Project, account string) (models.Check, error) {
+	return bundle.Bind(models.Bundle{
+		Title: "The home page answers", Source: "referee", Setup: models.Setup{Account: account},
+		Steps: []models.Step{{Action: models.ActionGoto, URL: project.BaseURL}}, Condition: "status < 400",
+	}, project)
+}

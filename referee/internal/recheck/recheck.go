@@ -98,12 +98,12 @@ func Follow(finding *models.Finding, replayed gate.Subject, run models.FindingRu
 	case verdict.SawBug():
 		finding.Bug = new(bugAfter(*finding, replayed, verdict.Run))
 		finding.Sightings = append([]models.Sighting{sightingOf(verdict)}, finding.Sightings[:min(len(finding.Sightings), keptSightings-1)]...)
-		finding.FixedAt = time.Time{}
+		finding.FixedAt, finding.Regressed = time.Time{}, finding.Regressed || !finding.FixedAt.IsZero()
 	case recheck != nil && recheck.Result == models.RecheckFixed:
 		// Whatever has changed in the check, the fix has been shown, and the present check is the one that watches it.
 		check := replayed.Check.Unbacked()
 		bug.Rule, bug.Observe, bug.Settings = check.Rule, check.Observe, models.CheckSettingsOf(replayed.Project)
-		finding.Bug, finding.FixedAt = &bug, cmp.Or(finding.FixedAt, recheck.At)
+		finding.Bug, finding.FixedAt, finding.Regressed = &bug, cmp.Or(finding.FixedAt, recheck.At), false
 	}
 	return note
 }

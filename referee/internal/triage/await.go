@@ -15,7 +15,7 @@ func (s *Service) AwaitVerdict(ctx context.Context, id int64, timeout time.Durat
 	changed := s.Store.Watch(waiting, store.Interest{Finding: id})
 	for {
 		last := waiting.Err() != nil
-		finding, err := s.Store.Finding(ctx, id)
+		finding, err := s.Finding(ctx, id)
 		if err != nil {
 			return models.Finding{}, err
 		}

@@ -29,6 +29,9 @@ func (s *Service) SubmitReview(ctx context.Context, report Report) ([]models.Fin
 		if err != nil {
 			return err
 		}
+		if err := project.RefuseIfArchived(); err != nil {
+			return err
+		}
 		r, err := newRouter(ctx, tx.Store, project)
 		if err != nil {
 			return err

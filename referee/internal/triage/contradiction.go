@@ -67,7 +67,7 @@ func contradict(ctx context.Context, r router, finding *lifecycle.Locked, name s
 	if err := finding.Contradict(ctx, other.ID, name); err != nil {
 		return err
 	}
-	if _, err := r.rejudge(ctx, finding); err != nil {
+	if _, err := r.rejudge(ctx, &finding.Finding); err != nil {
 		return err
 	}
 	if err := finding.CheckAgain(ctx, models.TriggerContradiction); err != nil {
@@ -140,7 +140,7 @@ func saveDispute(ctx context.Context, tx *lifecycle.Tx, r router, dispute models
 	if dispute.Settlement == "" {
 		return nil
 	}
-	if _, err := r.rejudge(ctx, other); err != nil {
+	if _, err := r.rejudge(ctx, &other.Finding); err != nil {
 		return err
 	}
 	// It could now be filed, and that takes a new run.

@@ -108,11 +108,15 @@ func (s *Service) ChangeDecision(ctx context.Context, id int64, origin models.De
 		}
 		decided.Before = standingOf(project.Project, rule, record)
 
+		// The score that a decision freezes is the one that the person was shown.
+		if err := catchUp(ctx, tx.Store, &finding.Finding); err != nil {
+			return err
+		}
 		before := finding.Finding
 		if err := work(tx, finding); err != nil {
 			return err
 		}
-		if finding.Decision != before.Decision {
+		if decided.Unchanged = finding.Decision == before.Decision; !decided.Unchanged {
 			if err := bug.followDecision(ctx, before, memories, origin); err != nil {
 				return err
 			}
@@ -124,13 +128,12 @@ func (s *Service) ChangeDecision(ctx context.Context, id int64, origin models.De
 	if err != nil {
 		return models.Decided{}, err
 	}
-	if decided.Finding.Rule != "" {
-		s.rescoreNow(ctx, decided.Finding.Project, decided.Finding.Rule, rescoredWithDecision)
+	for _, rule := range []string{decided.Finding.Rule, decided.Finding.Check.SourceRule()} {
+		if rule != "" {
+			decided.Queue.Add(s.rescoreNow(ctx, decided.Finding.Project, rule, rescoredWithDecision).moves)
+		}
 	}
-	if source := decided.Finding.Check.SourceRule(); source != "" {
-		s.rescoreNow(ctx, decided.Finding.Project, source, rescoredWithDecision)
-	}
-	decided.Finding, err = s.Store.Finding(ctx, id)
+	decided.Finding, err = s.Finding(ctx, id)
 	return decided, err
 }
 

@@ -28,6 +28,9 @@ func (s *Service) Deploy(ctx context.Context, project, baseURL, version, actor s
 		if err != nil {
 			return err
 		}
+		if err := settings.RefuseIfArchived(); err != nil {
+			return err
+		}
 		site, err := settings.Project.FindSite(baseURL)
 		if err != nil {
 			return err
@@ -51,7 +54,7 @@ func (s *Service) Deploy(ctx context.Context, project, baseURL, version, actor s
 
 // CheckOnSchedule checks the live findings of each project whose time has come, in its default environment.
 func (s *Service) CheckOnSchedule(ctx context.Context) error {
-	all, err := s.Store.Projects(ctx)
+	all, err := s.Store.ProjectsInUse(ctx)
 	for _, project := range all {
 		every := time.Duration(project.Project.Recheck.EveryHours) * time.Hour
 		if every == 0 {

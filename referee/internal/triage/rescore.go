@@ -23,26 +23,31 @@ const (
 	rescoredWithSettings = 2000
 	rescoredWithDecision = 200
 
+	// With more than fewWaiting findings, a decision rewrites only those that change their route. The stored numbers of the
+	// others follow once the rule has had no decision for numbersLag, and are worked out on reading until then.
+	fewWaiting = 50
+	numbersLag = 10 * time.Minute
+
 	rescoreBatch    = 100
 	rescoreInterval = 2 * time.Second
 )
 
 // AfterChange rescores the findings of a project whose settings have just been changed, and warns of those that cannot follow.
 func (s *Service) AfterChange(ctx context.Context, version models.ProjectVersion) models.ProjectVersion {
-	if stranded := s.rescoreNow(ctx, version.Slug, "", rescoredWithSettings); len(stranded) > 0 {
-		version.Warnings = []string{fmt.Sprintf("%d of the findings that are already here cannot follow this change, and keep their old verdicts. For one, %v.", len(stranded), stranded[0])}
+	if stranded := s.rescoreNow(ctx, version.Slug, "", rescoredWithSettings).stranded; len(stranded) > 0 {
+		version.Warnings = []string{fmt.Sprintf("%d of the findings that are already here cannot follow this change, and keep their old verdicts. For one, %v.", len(stranded), stranded[0].why)}
 	}
 	return version
 }
 
 // rescoreNow carries out the requests that a change has just committed. A failure does not fail that change, since its
 // request stays for the background.
-func (s *Service) rescoreNow(ctx context.Context, project, rule string, limit int) (stranded []error) {
-	stranded, err := s.rescore(ctx, project, rule, limit)
+func (s *Service) rescoreNow(ctx context.Context, project, rule string, limit int) rescoring {
+	done, err := s.rescore(ctx, project, rule, limit)
 	if err != nil && ctx.Err() == nil {
 		s.Log.WarnContext(ctx, "rescoring failed, and will go on in the background", "project", project, "error", err)
 	}
-	return stranded
+	return done
 }
 
 // StartRescoring carries out the requests that are left over, until stop is called.
@@ -61,35 +66,69 @@ func (s *Service) StartRescoring(ctx context.Context) (stop func()) {
 }
 
 // rescore carries out the requests for a rule, or with none those for the whole project. They are finished unless there
-// is more than limit to do. It returns why some findings could not follow a changed check.
-func (s *Service) rescore(ctx context.Context, project, rule string, limit int) (stranded []error, err error) {
+// is more than limit to do.
+func (s *Service) rescore(ctx context.Context, project, rule string, limit int) (work rescoring, err error) {
 	requests, err := s.Store.Rescorings(ctx, project, rule)
 	if err != nil {
-		return nil, err
+		return work, err
 	}
-	if len(requests) == 0 {
-		return nil, nil
+	if !slices.ContainsFunc(requests, func(request store.Rescoring) bool { return request.Due }) {
+		return work, nil
 	}
-	ids, err := s.Store.FindingsToRescore(ctx, requests[0], limit)
+	work.Rescoring = requests[0]
+	ids, onlyMoving, err := s.findingsToRescore(ctx, work.Rescoring, limit)
 	if err != nil {
-		return nil, err
+		return work, err
 	}
-	work := rescoring{Rescoring: requests[0]}
 	for batch := range slices.Chunk(ids, rescoreBatch) {
 		if err := work.batch(ctx, s.Findings, batch); err != nil {
-			return nil, err
+			return work, err
 		}
 	}
-	if len(ids) == limit {
-		return work.stranded, nil
+	switch work.moves.Unfinished = len(ids) == limit; {
+	case work.moves.Unfinished:
+		return work, nil
+	case onlyMoving:
+		return work, s.Store.PutOffRescorings(ctx, requests, numbersLag)
+	default:
+		return work, s.Store.FinishRescorings(ctx, requests)
 	}
-	return work.stranded, s.Store.FinishRescorings(ctx, requests)
+}
+
+// findingsToRescore lists all that a request is about, or after a decision with many waiting only those that may move.
+func (s *Service) findingsToRescore(ctx context.Context, request store.Rescoring, limit int) (ids []int64, onlyMoving bool, err error) {
+	if afterDecision := request.Rule != "" && !request.ChecksChanged && !request.Moved; !afterDecision {
+		ids, err = s.Store.FindingsToRescore(ctx, request, limit)
+		return ids, false, err
+	}
+	if ids, err = s.Store.AnyToRescore(ctx, request, fewWaiting+1); err != nil || len(ids) <= fewWaiting {
+		return ids, false, err
+	}
+	one, err := s.Store.Finding(ctx, ids[0])
+	if err != nil {
+		return nil, false, err
+	}
+	r, err := currentRouter(ctx, s.Store, request.Project)
+	if err != nil {
+		return nil, false, err
+	}
+	rule := projects.CurrentRule(r.project.Project, one.Check.Rule)
+	record, _ := r.recordsOf(rule)
+	ids, err = s.Store.FindingsThatMove(ctx, request, score.Precision(record, rule.Prior), limit)
+	return ids, true, err
 }
 
 // rescoring is a request that is being carried out.
 type rescoring struct {
 	store.Rescoring
-	stranded []error
+	stranded []strandedFinding
+	moves    models.QueueMoves
+}
+
+// strandedFinding could not follow a changed check.
+type strandedFinding struct {
+	id  int64
+	why error
 }
 
 // batch first does the findings that nobody is working on, and that change no other. Only the rest need the gates.
@@ -122,17 +161,20 @@ func (w *rescoring) batch(ctx context.Context, findings lifecycle.Writer, ids []
 	if len(rest) == 0 {
 		return nil
 	}
-	return findings.InTx(ctx, func(tx *lifecycle.Tx) error { return w.withGates(ctx, tx, rest) })
+	return findings.InTx(ctx, func(tx *lifecycle.Tx) error {
+		if err := tx.LockGates(ctx, w.Project); err != nil {
+			return err
+		}
+		project, err := tx.HoldSettings(ctx, w.Project)
+		if err != nil {
+			return err
+		}
+		return w.withGates(ctx, tx, project, rest)
+	})
 }
 
-func (w *rescoring) withGates(ctx context.Context, tx *lifecycle.Tx, ids []int64) error {
-	if err := tx.LockGates(ctx, w.Project); err != nil {
-		return err
-	}
-	project, err := tx.HoldSettings(ctx, w.Project)
-	if err != nil {
-		return err
-	}
+// withGates is for a transaction that holds them.
+func (w *rescoring) withGates(ctx context.Context, tx *lifecycle.Tx, project models.ProjectVersion, ids []int64) error {
 	r, err := newRouter(ctx, tx.Store, project)
 	if err != nil {
 		return err
@@ -162,6 +204,7 @@ func (w *rescoring) withGates(ctx context.Context, tx *lifecycle.Tx, ids []int64
 
 // follow brings one finding in line with the project as it is now.
 func (w *rescoring) follow(ctx context.Context, tx *lifecycle.Tx, r router, finding *lifecycle.Locked) error {
+	defer func(before models.State) { w.moves.Count(before, finding.State) }(finding.State)
 	project := r.project.Project
 	switch {
 	case finding.State == models.StateFiled, finding.State == models.StateFixed, finding.State == models.StateDismissed:
@@ -202,7 +245,7 @@ func (w *rescoring) strand(ctx context.Context, r router, finding *lifecycle.Loc
 		return nil
 	}
 	if w.ChecksChanged {
-		w.stranded = append(w.stranded, obstacle)
+		w.stranded = append(w.stranded, strandedFinding{finding.ID, obstacle})
 	}
 	said := unverifiable(obstacle, r.db.Now())
 	if finding.Recheck != nil && finding.Recheck.Detail == said.Detail {
@@ -214,7 +257,7 @@ func (w *rescoring) strand(ctx context.Context, r router, finding *lifecycle.Loc
 
 // rescoreVerdict gives a finding a line in its history only if it has moved.
 func rescoreVerdict(ctx context.Context, r router, finding *lifecycle.Locked) error {
-	changed, err := r.rejudge(ctx, finding)
+	changed, err := r.rejudge(ctx, &finding.Finding)
 	if err != nil {
 		return err
 	}

@@ -50,7 +50,7 @@ func (c *comparison) giveUp(ctx context.Context, run *models.FindingRun, obstacl
 	if err := c.finding.FinishRun(ctx, run); err != nil {
 		return err
 	}
-	if _, err := c.router.rejudge(ctx, c.finding); err != nil {
+	if _, err := c.router.rejudge(ctx, &c.finding.Finding); err != nil {
 		return err
 	}
 	// What memory had rejected cannot be judged afresh without its rule, and so waits for that.

@@ -123,19 +123,19 @@ func (r router) judgeCode(finding *models.Finding, code models.CodeFinding) {
 
 // rejudge routes a waiting finding again on the evidence that it has, and reports whether its verdict has changed.
 // Only a new run files a finding.
-func (r router) rejudge(ctx context.Context, finding *lifecycle.Locked) (changed bool, err error) {
+func (r router) rejudge(ctx context.Context, finding *models.Finding) (changed bool, err error) {
 	old := finding.Verdict
-	if !lifecycle.Waiting(finding.Finding) {
+	if !lifecycle.Waiting(*finding) {
 		return false, nil
 	}
 	if finding.Code != nil {
-		r.judgeCode(&finding.Finding, finding.Code.CodeFinding)
+		r.judgeCode(finding, finding.Code.CodeFinding)
 		return finding.Why != old.Why, nil
 	}
 	if !projects.RuleChanged(r.project.Project, finding.Check.Rule) {
 		finding.Check.Rule = projects.CurrentRule(r.project.Project, finding.Check.Rule)
 	}
-	verdict, err := r.judge(ctx, r.caseFor(finding.Finding, finding.Check, false), old.Run)
+	verdict, err := r.judge(ctx, r.caseFor(*finding, finding.Check, false), old.Run)
 	if err != nil {
 		return false, err
 	}

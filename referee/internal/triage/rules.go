@@ -22,10 +22,7 @@ func (s *Service) Rules(ctx context.Context, slug string) ([]models.RuleStanding
 	if err != nil {
 		return nil, err
 	}
-	rules := bundle.Rules(project.Project)
-	for _, suite := range project.Project.Suites {
-		rules = append(rules, models.SuiteRule(suite))
-	}
+	rules := r.rules()
 	// A source whose findings were all backed is known by its record alone.
 	for id := range r.records {
 		if strings.HasPrefix(id, "agent:") {
@@ -57,6 +54,15 @@ func (s *Service) Rules(ctx context.Context, slug string) ([]models.RuleStanding
 		}
 	}
 	return standings, nil
+}
+
+// rules are the built-in ones, the project's own, and those of its suites.
+func (r router) rules() []models.Rule {
+	rules := bundle.Rules(r.project.Project)
+	for _, suite := range r.project.Project.Suites {
+		rules = append(rules, models.SuiteRule(suite))
+	}
+	return rules
 }
 
 func standingOf(project models.Project, rule models.Rule, record models.Record) models.RuleStanding {

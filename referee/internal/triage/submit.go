@@ -41,7 +41,7 @@ func (s *Service) Submit(ctx context.Context, report Report) (models.Finding, er
 	if len(report.IdempotencyKey) > maxIdempotencyKey {
 		return models.Finding{}, invalid("the finding was not taken", "Idempotency-Key", "is longer than 255 bytes: use a UUID or a hash")
 	}
-	project, err := s.Store.Project(ctx, report.Project)
+	project, err := s.Projects.InUse(ctx, report.Project)
 	if err != nil {
 		return models.Finding{}, err
 	}

@@ -154,7 +154,7 @@ func (c *comparison) finish(ctx context.Context, run *models.FindingRun) error {
 	routed := finding.Decision == nil && finding.Ticket == nil && !leavesVerdict
 	if first || routed {
 		finding.Verdict, finding.Check, finding.JudgedAt = verdict, c.try.Check, *run.FinishedAt
-	} else if _, err := c.router.rejudge(ctx, finding); err != nil { // It followed no change of settings while it was merged.
+	} else if _, err := c.router.rejudge(ctx, &finding.Finding); err != nil { // It followed no change of settings while it was merged.
 		return err
 	}
 	var err error

@@ -24,7 +24,7 @@ const (
 )
 
 func (s *Service) scheduleScans(ctx context.Context) error {
-	all, err := s.Store.Projects(ctx)
+	all, err := s.Store.ProjectsInUse(ctx)
 	for _, version := range all {
 		if hours := version.Project.Scan.EveryHours; hours > 0 {
 			err = errors.Join(err, s.Store.AddScanIfDue(ctx, version.Slug, time.Duration(hours)*time.Hour))

@@ -77,6 +77,7 @@ func (s *Service) Work(ctx context.Context, chores Chores) error {
 	}
 	river.AddWorker(config.Workers, workOn(s.Replay))
 	river.AddWorker(config.Workers, workOn(s.Diagnose))
+	river.AddWorker(config.Workers, workOn(s.checkSite))
 	s.addChores(ctx, &config, chores)
 	return s.Store.Work(ctx, config, s.queuesOf)
 }

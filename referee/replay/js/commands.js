@@ -17,6 +17,7 @@ const commands = {
   nearMatches,
   count: parts => query(parts, anyElement).matches.length,
   links,
+  copyDocument,
   brokenImages: (_, { failed = [] }) => brokenImages(failed),
   outline: (_, { offending = {} }) => outline(offending),
   about() {
@@ -32,7 +33,8 @@ globalThis.referee = {
       lastMatches = [];
       const value = commands[command](parts ?? [], args);
       const found = parts?.length ? placeOf(lastMatches) : '';
-      return { value: await value, found };
+      const name = found && lastMatches.length === 1 ? spokenName(lastMatches[0]) : '';
+      return { value: await value, found, name };
     } catch (thrown) {
       if (thrown instanceof Obstacle) return { obstacle: { cause: thrown.cause, message: thrown.message.toWellFormed() } };
       if (!(thrown instanceof FrameCrossing)) throw thrown;

@@ -93,3 +93,12 @@ function generatedWords(element, pseudo) {
   const words = spoken.map(token => unescapedCSS(token.slice(1, -1))).join('');
   return display === 'inline' ? words : ` ${words} `;
 }
+
+const LONGEST_SPOKEN_NAME = 60;
+
+// What a person would call an element. One that holds much else has no name worth saying.
+function spokenName(element) {
+  if (Element.prototype.getElementsByTagName.call(element, '*').length > 20 && !is(element, 'select')) return '';
+  const name = accessibleName(element) || (is(element, 'input, select, textarea, [contenteditable]') ? '' : collapse(builtIn(element, 'innerText') ?? ''));
+  return name.length <= LONGEST_SPOKEN_NAME ? name.toWellFormed() : '';
+}

@@ -75,10 +75,10 @@ func (d *demo) judge(ctx context.Context, baseURL string, files []examples.File)
 			return nil, err
 		}
 		line := demoLine(findings[i])
-		if same := slices.IndexFunc(findings[:i], func(f models.Finding) bool { return f.ID == findings[i].ID }); same >= 0 {
-			line = fmt.Sprintf("%-8s  %5s  Another source's report of number %d", models.StateMerged, "", same+1)
+		if slices.ContainsFunc(findings[:i], func(f models.Finding) bool { return f.ID == findings[i].ID }) {
+			line = fmt.Sprintf("%-8s  %5s  Another source's report of the same", models.StateMerged, "")
 		}
-		fmt.Fprintf(d.stdout, "  %2d  %s\n", i+1, line)
+		fmt.Fprintf(d.stdout, "  %3s  %s\n", fmt.Sprint("#", findings[i].ID), line)
 	}
 	return findings, nil
 }

@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,14 +13,24 @@ func (s *Set) FromAttempt(attempt models.Attempt) models.Attempt {
 	attempt.Signals, attempt.Requests = s.FromSignals(attempt.Signals), slices.Clone(attempt.Requests)
 	s.clean(&attempt.Message, &attempt.URL, &attempt.Title)
 	for i := range attempt.Requests {
-		attempt.Requests[i].Body = jsonField.ReplaceAllString(attempt.Requests[i].Body, "${1}"+Mask)
-		s.clean(&attempt.Requests[i].URL, &attempt.Requests[i].Body)
+		attempt.Requests[i].URL, attempt.Requests[i].Body = s.Clean(attempt.Requests[i].URL), s.FromBody(attempt.Requests[i].Body)
 	}
 	s.cleanAll(attempt.OpenRequests)
+	s.cleanAll(attempt.Targets)
 	attempt.Observed = attempt.Observed.Rewritten(s.Clean)
 	s.cleanHappenings(&attempt.Happenings)
 	s.cleanTrail(&attempt.Trail)
 	return attempt
+}
+
+// FromBody is Clean, and also masks the fields of JSON or a form that are secrets by their name.
+func (s *Set) FromBody(body string) string {
+	if mayNameSecret(body) {
+		for _, field := range []*regexp.Regexp{jsonField, formField, formPart} {
+			body = field.ReplaceAllString(body, "${1}"+Mask)
+		}
+	}
+	return s.Clean(body)
 }
 
 // FromSignals returns the signals with secrets removed.
@@ -62,7 +73,7 @@ func (s *Set) FromTimeline(timeline models.Timeline) models.Timeline {
 		s.clean(&timeline.Steps[i].Title, &timeline.Steps[i].URL, &timeline.Steps[i].Failure)
 	}
 	for i := range timeline.Console {
-		s.clean(&timeline.Console[i].Text, &timeline.Console[i].URL)
+		s.clean(&timeline.Console[i].Text, &timeline.Console[i].URL, &timeline.Console[i].Stack)
 	}
 	for i := range timeline.Requests {
 		s.clean(&timeline.Requests[i].URL)

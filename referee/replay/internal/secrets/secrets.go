@@ -27,11 +27,23 @@ const (
 	maxSecrets             = 1000
 )
 
+const fieldName = `[\w.%\[\]-]*(?:pass|pwd|secret|token|csrf|api_?key|session_?id)[\w.%\[\]-]*`
+
+// mayNameSecret spares most of a page's texts and styles the patterns, which are slow.
+func mayNameSecret(text string) bool {
+	lower := strings.ToLower(text)
+	return slices.ContainsFunc([]string{"pass", "pwd", "secret", "token", "csrf", "key", "jwt", "session", "signature"}, func(word string) bool {
+		return strings.Contains(lower, word)
+	})
+}
+
 var (
 	secretName = regexp.MustCompile(`(?i)pass|pwd|secret|token|otp|pin\b|key|code|auth|session`)
 	tokenName  = regexp.MustCompile(`(?i)(password|secret|token|api_?key|jwt|session_?id)$`)
 	likeToken  = regexp.MustCompile(`^[\w.+/=~-]{32,}$`)
 	jsonField  = regexp.MustCompile(`(?i)("[\w.-]*(?:password|secret|token|api_?key|jwt|session_?id)"\s*:\s*")(?:[^"\\]|\\.)+`)
+	formField  = regexp.MustCompile(`(?i)((?:^|&)` + fieldName + `=)[^&\s]+`)
+	formPart   = regexp.MustCompile(`(?i)(; name="` + fieldName + `"\r\n\r\n)[^\r]+`)
 	parameter  = regexp.MustCompile(`(?i)([?&#;][\w.-]*(?:password|passwd|pwd|secret|token|api_?key|signature|session_?id)=)[^&#\s"']+`)
 	userinfo   = regexp.MustCompile(`(://[^/\s:@]+:)[^/\s@]+@`)
 )
@@ -185,6 +197,8 @@ func (s *Set) Remove(text string) string {
 		}
 		s.replacer = strings.NewReplacer(pairs...)
 	}
-	text = parameter.ReplaceAllString(s.replacer.Replace(text), "${1}"+Mask)
+	if text = s.replacer.Replace(text); mayNameSecret(text) {
+		text = parameter.ReplaceAllString(text, "${1}"+Mask)
+	}
 	return userinfo.ReplaceAllString(text, "${1}"+Mask+"@")
 }

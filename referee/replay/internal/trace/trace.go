@@ -4,10 +4,13 @@ package trace
 import (
 	"archive/zip"
 	"bytes"
+	"compress/flate"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
+	"strings"
 	"time"
 
 	"referee/models"
@@ -22,6 +25,8 @@ type Trace struct {
 	Timeline models.Timeline
 	// Frames has a JPEG, or nil, for each step.
 	Frames [][]byte
+	// Document is the final page, if it was kept. The viewer shows it in place of the last frame.
+	Document Document
 }
 
 const pageID = "page@1"
@@ -30,9 +35,14 @@ const pageID = "page@1"
 func Zip(t Trace) ([]byte, error) {
 	var packed bytes.Buffer
 	archive := zip.NewWriter(&packed)
-	// Nearly all of a trace is JPEG, which deflating would only spend time on.
+	archive.RegisterCompressor(zip.Deflate, func(out io.Writer) (io.WriteCloser, error) { return flate.NewWriter(out, flate.BestSpeed) })
 	add := func(name string, content []byte) error {
-		file, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store, Modified: t.Began})
+		// But for a DOM, nearly all of a trace is JPEG, which deflating would only spend time on.
+		header := &zip.FileHeader{Name: name, Method: zip.Store, Modified: t.Began}
+		if name == "trace.trace" && len(t.Document) > 0 {
+			header.Method = zip.Deflate
+		}
+		file, err := archive.CreateHeader(header)
 		if err == nil {
 			_, err = file.Write(content)
 		}
@@ -93,13 +103,13 @@ func (t Trace) events() *lines {
 			write(out, frameSnapshot{Type: "frame-snapshot", Snapshot: snapshot{
 				CallID: call, Name: end.AfterSnapshot, PageID: pageID, FrameID: "frame@1", FrameURL: step.URL, Doctype: "html",
 				Viewport: screen, Timestamp: end.EndTime, WallTime: t.Began.UnixMilli() + int64(step.EndMS), IsMainFrame: true,
-				ResourceOverrides: []struct{}{}, HTML: picture(frame),
+				ResourceOverrides: []struct{}{}, HTML: t.pageAfter(i),
 			}})
 		}
 	}
 	for _, line := range t.Timeline.Console {
 		write(out, consoleMessage{
-			Type: "console", Time: monotonic(line.TimeMS), PageID: pageID, MessageType: consoleType(line.Level), Text: line.Text,
+			Type: "console", Time: monotonic(line.TimeMS), PageID: pageID, MessageType: consoleType(line.Level), Text: strings.TrimSpace(line.Text + "\n" + line.Stack),
 			Args: []struct{}{}, Location: location{URL: line.URL, Line: max(line.Line-1, 0)},
 		})
 	}
@@ -107,6 +117,13 @@ func (t Trace) events() *lines {
 		write(out, testError{Type: "error", Message: t.Attempt.Message})
 	}
 	return out
+}
+
+func (t Trace) pageAfter(step int) json.RawMessage {
+	if step == len(t.Frames)-1 && len(t.Document) > 0 {
+		return t.Document.html()
+	}
+	return picture(t.Frames[step])
 }
 
 // picture is a document that shows a screenshot, since the viewer's main pane stays blank without a document.

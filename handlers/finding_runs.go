@@ -1,0 +1,46 @@
+package handlers
+
+import (
+	"context"
+	"net/url"
+	"strconv"
+
+	"referee/models"
+	"referee/views"
+)
+
+// readRuns adds the attempts that the query asks for, of the verdict or of another run, and the runs around a fix or a regression.
+func (p *Pages) readRuns(ctx context.Context, detail *views.FindingDetail, query url.Values) (err error) {
+	if detail.Regressed || !detail.FixedAt.IsZero() {
+		if detail.Turn, err = p.store.Turn(ctx, detail.ID); err != nil {
+			return err
+		}
+	}
+	if id, err := strconv.ParseInt(query.Get("run"), 10, 64); err == nil {
+		if detail.OtherRun, err = p.store.Run(ctx, detail.ID, id); err != nil {
+			return err
+		}
+	}
+	detail.Traces = views.TracesIn(detail.Traced().Run, query)
+	for i, trace := range detail.Traces {
+		if detail.Traces[i].Timeline, err = p.timeline(ctx, detail.ID, trace.Attempt); err != nil {
+			return err
+		}
+	}
+	if shown := detail.Shown(); shown >= 0 {
+		attempt := detail.Attempts[shown]
+		timeline, err := p.timeline(ctx, detail.ID, attempt)
+		detail.Causes = timeline.Causes(attempt)
+		return err
+	}
+	return nil
+}
+
+// timeline is zero where none is kept.
+func (p *Pages) timeline(ctx context.Context, finding int64, attempt models.Attempt) (models.Timeline, error) {
+	timeline, err := p.service.Timeline(ctx, finding, attempt)
+	if models.KindOf(err) == models.ErrNotFound {
+		return timeline, nil
+	}
+	return timeline, err
+}
