@@ -161,10 +161,10 @@ func settingsWithNoAddressAreKept(t *testing.T, shop shop, tab *browsertest.Tab)
 		tab.Open(shop.URL + "/projects/shop/settings/" + tried.tab)
 		tab.Follow("Save")
 		tab.Sees("#notices", "Nothing to save.")
-		tab.Fill(tried.field, "typed-by-hand")
+		tab.Fill(tried.field, "https://typed.example")
 		tab.Follow("Save")
 		tab.Sees(".field-error", tried.fault)
-		if got := tab.Eval(`document.getElementsByName("` + tried.field + `")[0].value`); got != "typed-by-hand" {
+		if got := tab.Eval(`document.getElementsByName("` + tried.field + `")[0].value`); got != "https://typed.example" {
 			t.Errorf("%s holds %q", tried.field, got)
 		}
 	}

@@ -85,7 +85,7 @@ func leadTunes(t *testing.T, shop shop, tab *browsertest.Tab) {
 	tab.Sees(".preview", "Filing becomes unreachable")
 	// With twelve replays, the first finding would have scored 0.65 and the other two more.
 	tab.Fill("thresholds.file", "0.66")
-	tab.Follow("Preview the change")
+	tab.Follow("Preview again")
 	tab.Sees(".preview", "2 of 3 findings would have taken another route")
 	tab.Sees(".preview", "1 approved, 1 dismissed, 0 undecided")
 	tab.Follow("Save this change")

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 
 	"github.com/a-h/templ"
@@ -40,6 +41,10 @@ func (p *Pages) previewSettings(c echo.Context, tab settingsTab, view previewVie
 	project, err := draft.applyTo(current)
 	if err != nil {
 		return p.refuseSettings(c, draft, err)
+	}
+	// The draft has changed the lists of that copy in place.
+	if current, err = p.versionOf(c, strconv.Itoa(current.Version)); err != nil {
+		return err
 	}
 	preview, err := p.service.PreviewProject(contextOf(c), current, project)
 	if err != nil {

@@ -297,7 +297,7 @@ func TestADeletedRuleLeavesNothingThatNamesIt(t *testing.T) {
 	wantPage(t, lead.PostForm(t, "/projects/shop/rules/switch", url.Values{"rule": {"vat"}, "off": {"true"}}), http.StatusSeeOther)
 	const path = "/projects/shop/rules/edit?rule=vat"
 	opened := lead.Get(t, path)
-	wantPage(t, lead.PostForm(t, path, fieldsOn(t, opened, "delete", "true")), http.StatusSeeOther)
+	wantPage(t, saveForm(t, lead, path, fieldsOn(t, opened, "delete", "true")), http.StatusSeeOther)
 	if got := shop.settings(t).Project; len(got.Rules)+len(got.RulesOff)+len(got.Scan.SkipRules) > 0 {
 		t.Errorf("left %+v", got)
 	}

@@ -30,6 +30,8 @@ func startShop(t *testing.T) *webtest.Server {
 func TestEveryRouteAsEveryone(t *testing.T) {
 	server := startShop(t)
 	server.Apply(t, "other", projectFile)
+	// With this, a finding's command needs a project file.
+	server.Apply(t, "shop", projectFile+"\ntest_id: data-qa")
 	finding := server.Judged(t, "shop", goodBundle)
 	fill := strings.NewReplacer(":slug", "shop", ":id", fmt.Sprint(finding.ID), "*", finding.Attempts[0].Evidence.Screenshot)
 

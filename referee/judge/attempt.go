@@ -43,7 +43,7 @@ func (t *trial) attempt(ctx context.Context, job replay.Job) (replay.Recording, 
 			return last, nil
 		}
 		last = recording
-		if recording.Attempt.Result != models.ResultError || recording.Attempt.Cause == models.CausePaused || try == triesPerAttempt {
+		if recording.Attempt.Result != models.ResultError || recording.Attempt.Cause == models.CausePaused || try == triesPerAttempt || t.opts.NoRetries {
 			recording.Attempt = t.rule.relevant(recording.Attempt)
 			return recording, nil
 		}

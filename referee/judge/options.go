@@ -18,6 +18,8 @@ type Options struct {
 	Logins Logins
 	// SkipBaseline is for a run that only asks whether a bug is still there.
 	SkipBaseline bool
+	// NoRetries is for a person who is watching: a second try of a wrong password could only lock the account.
+	NoRetries bool
 }
 
 // Pace is how a run goes on.

@@ -66,7 +66,7 @@ func (s *Service) openHome(ctx context.Context, project models.ProjectVersion, a
 	// A look must not wipe the site's data.
 	project.Project.Reset = models.Reset{}
 	run, err = s.Replayer.Replay(ctx, judge.Case{Project: project.Project, Check: check}, judge.Options{
-		Logins: projects.LoginsOf(s.Store, project),
+		Logins: projects.LoginsOf(s.Store, project), NoRetries: true,
 		Pace: func(sofar models.Run) judge.Pace {
 			if len(sofar.Attempts) == 0 {
 				return judge.Another
