@@ -119,7 +119,7 @@ linters:
         filing:
           files: ["${config-path}/referee/internal/filing/**", "!$test"]
           list-mode: lax
-          allow: [referee/models$, referee/models/store$, referee/referee/internal/artifacts$, referee/referee/internal/lifecycle$, referee/referee/internal/projects$, referee/referee/internal/tick$, referee/referee/internal/tracker$, referee/referee/internal/tracker/adapters$, referee/referee/internal/triage$, referee/referee/bundle$, referee/referee/convert$, referee/referee/ticket$]
+          allow: [referee/models$, referee/models/store$, referee/referee/internal/artifacts$, referee/referee/internal/lease$, referee/referee/internal/lifecycle$, referee/referee/internal/projects$, referee/referee/internal/tick$, referee/referee/internal/tracker$, referee/referee/internal/tracker/adapters$, referee/referee/internal/triage$, referee/referee/bundle$, referee/referee/convert$, referee/referee/ticket$]
           deny: *project
         worker:
           files: ["${config-path}/referee/internal/worker/**", "!$test"]
@@ -208,7 +208,7 @@ linters:
     forbidigo:
       analyze-types: true
       forbid:
-        - pattern: \.(SaveFinding|LockFinding|LockFreeFindings|MoveMembers|AddRun|AddRunsOfLiveFindings|SaveRun|AddDecision|UndoDecision|CountDecisionForRule|SetDecisionVote|AddTicket|RemoveTicket|SaveFiling|AddTicketNote|AddDiagnosisRequest|AddContradiction|SaveContradiction)$
+        - pattern: \.(SaveFinding|LockFinding|LockFreeFindings|MoveMembers|AddRun|AddRunsOfLiveFindings|AddRunsOfLiveBatch|SaveRun|AddDecision|UndoDecision|CountDecisionForRule|SetDecisionVote|AddTicket|RemoveTicket|SaveFiling|AddTicketNote|AddDiagnosisRequest|AddContradiction|SaveContradiction)$
           msg: only referee/internal/lifecycle changes a finding
     misspell:
       ignore-rules: [descripton, concatination, verison, nmae] # Tests misspell keys on purpose.

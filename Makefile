@@ -1,10 +1,10 @@
 # Each target's "##" comment is its line in `make help`.
 .DEFAULT_GOAL := help
-.PHONY: help demo test test-model test-node test-alarms test-s3 test-gitea test-scan chaos lint lint-js lint-api lint-workflow build generate gauntlet eval bench bench-replay bench-load screenshots release-dump release-api dist deps node-deps
+.PHONY: help demo test test-model test-node test-alarms test-s3 test-gitea test-programs test-scan chaos lint lint-js lint-api lint-workflow build generate gauntlet eval bench bench-replay bench-load screenshots release-dump release-api dist deps node-deps
 
 GAUNTLET ?= ../shared/gauntlet
 # The tests that `make test` leaves to other targets.
-TEST_TAGS = node,alarms,s3,gitea,chaos,screenshots,dump
+TEST_TAGS = node,alarms,s3,gitea,programs,chaos,screenshots,dump
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -31,6 +31,10 @@ test-s3: deps ## Test the evidence bucket on SeaweedFS (installed with micromamb
 test-gitea: deps build ## Use a real Gitea as a site and as a tracker (installed with micromamba, or GITEA=PATH; needs npm)
 	GITEA="$(or $(GITEA),$$(scripts/conda-program.sh gitea 1.25.5 gitea))" GITHUB_OPENAPI="$$(scripts/github-openapi.sh)" \
 		go test -timeout 10m -tags gitea -count 1 -run 'Gitea|EveryTracker' ./scripts/gitea ./referee
+
+test-programs: deps node-deps build ## Test against Mailpit, PgBouncer, an OpenID provider, ESLint and ruff (installed here, or MAILPIT=, PGBOUNCER=, RUFF=PATH)
+	MAILPIT="$(or $(MAILPIT),$$(scripts/conda-program.sh mailpit 1.30.1 mailpit))" PGBOUNCER="$(or $(PGBOUNCER),$$(scripts/pgbouncer.sh))" \
+		RUFF="$(or $(RUFF),$$(scripts/conda-program.sh ruff 0.16.9 ruff))" go test -tags programs -count 1 ./scripts/programs
 
 test-scan: deps build ## Let a scan act on a real Gitea, which takes some minutes (installed with micromamba, or GITEA=PATH)
 	GITEA="$(or $(GITEA),$$(scripts/conda-program.sh gitea 1.25.5 gitea))" go test -timeout 30m -tags gitea -count 1 -v -run AScanThatActs ./scripts/gitea

@@ -3,6 +3,8 @@ name: referee
 
 x-referee: &referee
   build: .
+  # Any REFEREE_ setting may go there, such as those for mail, single sign-on and a bucket.
+  env_file: .env
   restart: unless-stopped
   # The default of 10 s would cut the drain short.
   stop_grace_period: 40s

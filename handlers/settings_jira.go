@@ -89,7 +89,7 @@ func fixedValuesIn(form *views.Form, field string) map[string]string {
 	for _, line := range linesIn(form, field) {
 		name, value, found := strings.Cut(line, "=")
 		if name = strings.TrimSpace(name); !found || name == "" || values[name] != "" {
-			form.Faults = append(form.Faults, models.Fault{Field: field, Message: "write each field once, on a line such as Team = Web; see “" + line + "”"})
+			form.Faults = append(form.Faults, models.Fault{Field: field, Message: "write each field once, on a line such as Components = Cart; see “" + line + "”"})
 		}
 		values[name] = strings.TrimSpace(value)
 	}

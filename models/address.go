@@ -66,3 +66,6 @@ func Match(pattern, text string) bool {
 	}
 	return found && strings.HasSuffix(rest, parts[len(parts)-1])
 }
+
+// LongestAddress is in bytes, and about what common servers take.
+const LongestAddress = 8192

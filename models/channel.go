@@ -1,6 +1,7 @@
 package models
 
 import (
+	"crypto/rand"
 	"encoding/base64"
 	"slices"
 	"strings"
@@ -59,4 +60,11 @@ func WebhookKey(secret string) ([]byte, bool) {
 	}
 	key, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(strings.TrimSpace(encoded), "="))
 	return key, err == nil && len(key) > 0
+}
+
+// NewWebhookSecret has the one form that the Standard Webhooks libraries verify as it stands.
+func NewWebhookSecret() string {
+	key := make([]byte, 24)
+	rand.Read(key)
+	return "whsec_" + base64.StdEncoding.EncodeToString(key)
 }

@@ -15,7 +15,8 @@ type Deploy struct {
 	At      time.Time `json:"at"`
 }
 
-// Deployed is a deploy with the number of findings that it has had checked again.
+// Deployed is a deploy with the number of findings that it has had checked again. With more than 200 live
+// findings it is their number, though some may turn out not to be due.
 type Deployed struct {
 	Deploy
 	Checking int `json:"checking"`

@@ -35,6 +35,9 @@ func DefaultResolutions() map[string]Choice {
 		"Won't Do": ChoiceWontFix, "Won't Fix": ChoiceWontFix,
 		"Cannot Reproduce": ChoiceFalsePositive, "Not a Bug": ChoiceFalsePositive,
 		"Duplicate": CountsAsNothing,
+		// A simplified workflow resolves everything as Done, and says the rest by the status.
+		"Cancelled": ChoiceWontFix, "Canceled": ChoiceWontFix, "Declined": ChoiceWontFix,
+		"Rejected": ChoiceFalsePositive, "Invalid": ChoiceFalsePositive,
 	}
 }
 

@@ -16,7 +16,15 @@ func markerKey(marker string) string { return "referee-" + marker + ".txt" }
 
 // Install is for a server that starts. The first on a database makes its key and its evidence store the installation's,
 // and later ones are refused unless they have the same. With adopt, what differs replaces the installation's instead.
+// It also masks what an earlier release has stored openly, and this one takes for a secret.
 func (s *Service) Install(ctx context.Context, adopt bool) error {
+	if err := s.install(ctx, adopt); err != nil {
+		return err
+	}
+	return s.projects.Reseal(ctx)
+}
+
+func (s *Service) install(ctx context.Context, adopt bool) error {
 	return s.store.InTx(ctx, func(tx *store.Store) error {
 		known, err := tx.LockInstallation(ctx)
 		if err != nil {

@@ -51,8 +51,10 @@ type Config struct {
 	Evidence EvidenceStore
 	// Key encrypts the secrets of projects. Every process on one database needs the same one.
 	Key Key
-	// EvidenceLife is how long rejected and suspect findings keep their evidence. Zero is for ever.
+	// EvidenceLife is how long evidence is kept once no open bug rests on it. Zero is for ever.
 	EvidenceLife time.Duration
+	// TokenBacklog is how many findings of one token may wait for their first verdict. Zero is no limit.
+	TokenBacklog int
 	// Workers is the number of each project's findings that this process replays at once. With none it needs no Replayer.
 	Workers  int
 	Replayer Replayer
@@ -102,9 +104,9 @@ func New(config Config) (*Service, error) {
 	s.projects = &projects.Service{Store: db, Key: config.Key.key}
 	s.artifacts = &artifacts.Service{Files: config.Evidence, Findings: findings, Life: config.EvidenceLife, Log: log}
 	s.alerts = &alerts.Service{Store: db, Key: config.Key.key, Sender: notify.Sender{Mail: config.Mail}, PublicURL: s.publicURL, Log: log}
-	s.triage = &triage.Service{Store: db, Findings: findings, Projects: s.projects, Artifacts: s.artifacts, Leases: leases, Log: log}
+	s.triage = &triage.Service{Store: db, Findings: findings, Projects: s.projects, Artifacts: s.artifacts, Leases: leases, Log: log, TokenBacklog: config.TokenBacklog}
 	s.filing = &filing.Service{
-		Store: db, Findings: findings, Triage: s.triage, Projects: s.projects, Artifacts: s.artifacts, PublicURL: s.publicURL, Log: log,
+		Store: db, Findings: findings, Triage: s.triage, Projects: s.projects, Artifacts: s.artifacts, Leases: leases, PublicURL: s.publicURL, Log: log,
 	}
 	s.worker = &worker.Service{
 		Store: db, Triage: s.triage, Findings: findings, Projects: s.projects, Artifacts: s.artifacts, Leases: leases, Log: log,

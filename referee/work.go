@@ -14,7 +14,9 @@ func (s *Service) Work(ctx context.Context) error {
 	defer s.triage.StartRescoring(ctx)()
 	defer s.alerts.Start(ctx)()
 	defer s.filing.Start(ctx)()
-	chores := worker.Chores{CheckOnSchedule: s.triage.CheckOnSchedule, ExpirePreviews: s.triage.ExpirePreviews, QueueDigests: s.alerts.QueueDigests}
+	chores := worker.Chores{
+		CheckOnSchedule: s.triage.CheckOnSchedule, ExpirePreviews: s.triage.ExpirePreviews, QueueDigests: s.alerts.QueueDigests, SweepEvidence: s.artifacts.SweepOrphans,
+	}
 	if s.artifacts.Life > 0 {
 		chores.ExpireEvidence = s.artifacts.Expire
 	}

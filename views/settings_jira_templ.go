@@ -145,7 +145,7 @@ func JiraSettings(shell Shell, form Form, state JiraState) templ.Component {
 						return templ_7745c5c3_Err
 					}
 					templ_7745c5c3_Err = textField(form, field{name: "jira.fields", label: "Fixed values",
-						hint: "For the fields that Jira requires: one a line, such as Team = Web or Components = Cart, Search."}).Render(ctx, templ_7745c5c3_Buffer)
+						hint: "For the fields that Jira requires: one a line, such as Components = Cart, Search. Sprint takes its number, and Team its id."}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

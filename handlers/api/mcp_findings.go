@@ -59,7 +59,7 @@ func (t tools) getFinding(ctx context.Context, choice findingChoice) (findingAns
 	if err != nil {
 		return findingAnswer{}, err
 	}
-	finding = t.awaitIn(ctx, finding, patienceOf(choice.WaitSeconds))
+	finding = t.awaitIn(ctx, finding, patienceOf(ctx, choice.WaitSeconds))
 	answer := t.answerOf(ctx, finding)
 	bundle, err := json.Marshal(finding.Check.Bundle)
 	answer.Bundle = string(bundle)
@@ -95,11 +95,15 @@ func (t tools) listFindings(ctx context.Context, filter findingFilter) (list[fin
 	return listOf(summaries, page.Next), err
 }
 
-func patienceOf(seconds *int) time.Duration {
+func patienceOf(ctx context.Context, seconds *int) time.Duration {
 	if seconds == nil {
 		return usualPatience
 	}
-	return time.Duration(min(max(*seconds, 0), int(maxWait/time.Second))) * time.Second
+	longest := maxWait
+	if ctx.Value(silentCall{}) != nil {
+		longest = longestSilence
+	}
+	return time.Duration(min(max(*seconds, 0), int(longest/time.Second))) * time.Second
 }
 
 func summaryOf(f models.Finding) findingSummary {

@@ -15,6 +15,12 @@ import (
 // progressInterval is well under the time after which clients give up on a silent call.
 const progressInterval = 2 * time.Second
 
+// longestSilence is under the five minutes after which Node's fetch gives up on an answer.
+const longestSilence = 280 * time.Second
+
+// silentCall marks the context of a call whose caller hears nothing until it ends.
+type silentCall struct{}
+
 // streamingProgress answers with a stream only where the caller asks for progress. All others get plain JSON.
 func streamingProgress(asStream, asJSON http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -39,7 +45,7 @@ func withProgress(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 		call, isCall := request.(*mcp.CallToolRequest)
 		if !isCall || call.Params.GetProgressToken() == nil {
-			return next(ctx, method, request)
+			return next(context.WithValue(ctx, silentCall{}, true), method, request)
 		}
 		var telling sync.WaitGroup
 		answered := make(chan struct{})

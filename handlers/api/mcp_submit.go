@@ -60,7 +60,7 @@ func (t tools) submitFinding(ctx context.Context, arguments bundleArguments) (fi
 	if err != nil {
 		return findingAnswer{}, err
 	}
-	return t.answerOf(ctx, t.awaitIn(ctx, finding, patienceOf(arguments.WaitSeconds))), nil
+	return t.answerOf(ctx, t.awaitIn(ctx, finding, patienceOf(ctx, arguments.WaitSeconds))), nil
 }
 
 func (t tools) reportOf(ctx context.Context, arguments bundleArguments) (referee.Report, error) {

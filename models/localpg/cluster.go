@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net"
 	"os"
 	"os/exec"
 	"os/user"
@@ -26,6 +27,8 @@ const (
 type cluster struct {
 	dir       string
 	throwaway bool
+	// socketDir is set for a restart, which must be found where the server was.
+	socketDir string
 
 	bin string
 	// handle is dir, open and locked. PostgreSQL's processes inherit it, and so hold the lock while any of them lives.
@@ -71,7 +74,40 @@ func (c cluster) start(ctx context.Context) (server *Server, err error) {
 			return nil, err
 		}
 	}
+	if err := c.removeStalePIDFile(); err != nil {
+		return nil, err
+	}
 	return c.run(ctx)
+}
+
+// removeStalePIDFile clears up after a server that was killed. In a new container its process id belongs to something
+// else, which PostgreSQL would take for itself. The lock shows that no server of ours lives, and the socket that nobody
+// has started one by hand.
+func (c cluster) removeStalePIDFile() error {
+	socketDir, itsPort, found := c.runningAt()
+	if !found || socketDir == "" {
+		return nil
+	}
+	if socket, err := net.Dial("unix", filepath.Join(socketDir, ".s.PGSQL."+itsPort)); err == nil {
+		return socket.Close()
+	}
+	if err := os.Remove(c.pidFile()); err != nil {
+		return fmt.Errorf("clearing up after a killed PostgreSQL: %w", err)
+	}
+	return nil
+}
+
+func (c cluster) pidFile() string { return filepath.Join(c.dir, dataName, "postmaster.pid") }
+
+// runningAt says where the server listens, or last did.
+func (c cluster) runningAt() (socketDir, port string, found bool) {
+	const portLine, socketLine = 3, 4
+	content, err := os.ReadFile(c.pidFile())
+	lines := strings.Split(string(content), "\n")
+	if err != nil || len(lines) <= socketLine {
+		return "", "", false
+	}
+	return lines[socketLine], lines[portLine], true
 }
 
 // create works under another name, so that an interrupted first start leaves nothing that looks like data.

@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"net/url"
 	"os"
-	"path/filepath"
-	"strings"
 )
 
 const (
@@ -26,10 +24,12 @@ type Server struct {
 	// process is nil when the server is another process's.
 	process *process
 	locks   []*os.File
+	// stopRestarts is nil unless the server is started again when it ends by itself.
+	stopRestarts func()
 }
 
 // Start runs the server that keeps its files under dataDir, and creates it the first time.
-// It fails if another process has started it and still runs.
+// If the server ends by itself, as on a full disk, it is started again until Stop. It fails if another process has started it and still runs.
 func Start(ctx context.Context, dataDir string) (*Server, error) {
 	turn, err := takeTurn(ctx, dataDir)
 	if err != nil {
@@ -40,7 +40,11 @@ func Start(ctx context.Context, dataDir string) (*Server, error) {
 	if errors.Is(err, errLocked) {
 		return nil, fmt.Errorf("another referee is using the data folder %s; stop it, or choose another folder with --data", dataDir)
 	}
-	return server, err
+	if err != nil {
+		return nil, err
+	}
+	server.restartWhenEnded(clusterIn(dataDir))
+	return server, nil
 }
 
 // Visit is for short commands. It joins the server under dataDir if that runs, and otherwise runs it until Stop.
@@ -87,6 +91,9 @@ func (s *Server) DatabaseURL(name string) string {
 // Stop shuts the server down and waits for that, unless it is another process's.
 func (s *Server) Stop() error {
 	var err error
+	if s.stopRestarts != nil {
+		s.stopRestarts()
+	}
 	if s.process != nil {
 		err = s.process.stop()
 	}
@@ -130,13 +137,11 @@ func own(ctx context.Context, dataDir string) (*Server, error) {
 }
 
 func join(dataDir string) (*Server, error) {
-	const socketLine = 4
-	pidFile, err := os.ReadFile(filepath.Join(clusterIn(dataDir).dir, dataName, "postmaster.pid"))
-	lines := strings.Split(string(pidFile), "\n")
-	if err != nil || len(lines) <= socketLine {
+	socketDir, _, found := clusterIn(dataDir).runningAt()
+	if !found {
 		return nil, fmt.Errorf("another referee is using the data folder %s, but its PostgreSQL has stopped; restart that referee", dataDir)
 	}
-	return &Server{socketDir: lines[socketLine]}, nil
+	return &Server{socketDir: socketDir}, nil
 }
 
 func unusable(dataDir string, cause error) error {

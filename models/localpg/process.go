@@ -27,14 +27,18 @@ type process struct {
 
 func (c cluster) run(ctx context.Context) (*Server, error) {
 	server := &Server{socketDir: c.dir}
-	if !c.throwaway {
-		// A socket's path may have about 100 bytes, which the data folder's may exceed.
-		var err error
-		if server.socketDir, err = os.MkdirTemp(shortTempDir, "referee-pg-"); err != nil {
-			return nil, fmt.Errorf("making a folder for PostgreSQL's socket: %w", err)
-		}
-	}
 	var err error
+	switch {
+	case c.socketDir != "":
+		// The supervisor has removed it, unless that was killed too.
+		server.socketDir, err = c.socketDir, errors.Join(os.RemoveAll(c.socketDir), os.Mkdir(c.socketDir, 0o700))
+	case !c.throwaway:
+		// A socket's path may have about 100 bytes, which the data folder's may exceed.
+		server.socketDir, err = os.MkdirTemp(shortTempDir, "referee-pg-")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("making a folder for PostgreSQL's socket: %w", err)
+	}
 	if server.process, err = c.supervise(server.socketDir); err != nil {
 		return nil, errors.Join(fmt.Errorf("starting PostgreSQL: %w", err), os.RemoveAll(server.socketDir))
 	}

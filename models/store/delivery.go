@@ -63,6 +63,16 @@ func (s *Store) DropDelivery(ctx context.Context, id int64) error {
 	return nil
 }
 
+// RenameDestination has the deliveries to an address know it by its mask.
+func (s *Store) RenameDestination(ctx context.Context, project, address, masked string) error {
+	err := s.db.WithContext(ctx).Exec("UPDATE deliveries SET address = ? WHERE project = ? AND address = ? AND address <> ?",
+		plain(masked), project, plain(address), plain(masked)).Error
+	if err != nil {
+		return fmt.Errorf("masking the deliveries of %s: %w", project, err)
+	}
+	return nil
+}
+
 // LastDelivery returns the delivery that was last tried at a destination. It reports false if none has been.
 func (s *Store) LastDelivery(ctx context.Context, project string, to models.Destination) (models.Delivery, bool, error) {
 	found, err := s.scanDeliveries(ctx, `SELECT * FROM deliveries WHERE project = ? AND md5(address) = md5(?) AND medium = ? AND tried_at IS NOT NULL

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"math"
 	"time"
 
 	"referee/models"
@@ -89,4 +90,29 @@ func (s *Store) TakeRescorings(ctx context.Context, term time.Duration) ([]Resco
 		return nil, fmt.Errorf("taking a rescoring: %w", err)
 	}
 	return requests, nil
+}
+
+// AddRunsOfLiveFindings is AddRunsOfLiveBatch for all of them at once.
+//
+// Deprecated: it holds every live finding until its transaction ends.
+func (s *Store) AddRunsOfLiveFindings(ctx context.Context, project string, trigger models.Trigger) (runs []models.FindingRun, err error) {
+	for batch := (LiveBatch{Next: math.MaxInt64}); batch.Next != 0 && err == nil; runs = append(runs, batch.Runs...) {
+		batch, err = s.AddRunsOfLiveBatch(ctx, project, trigger, batch.Next, 1000)
+	}
+	return runs, err
+}
+
+// AloneWithJira does work unless another worker, in any process, is working on the project's Jira. The lock lives in
+// a connection of its own, so it ends the moment that a process dies.
+//
+// Deprecated: that connection idles in a transaction. Referee takes a lease.
+func (s *Store) AloneWithJira(ctx context.Context, project string, work func() error) error {
+	return s.InTx(context.WithoutCancel(ctx), func(tx *Store) error {
+		var alone bool
+		err := tx.db.Raw("SELECT pg_try_advisory_xact_lock(hashtextextended(?, 0))", "jira\n"+project).Scan(&alone).Error
+		if err != nil || !alone {
+			return err
+		}
+		return work()
+	})
 }

@@ -32,19 +32,6 @@ func (s *Store) HasIssues(ctx context.Context, project string) (found bool, err 
 	return found, nil
 }
 
-// AloneWithJira does work unless another worker, in any process, is working on the project's Jira. The lock lives in
-// a connection of its own, so it ends the moment that a process dies.
-func (s *Store) AloneWithJira(ctx context.Context, project string, work func() error) error {
-	return s.InTx(context.WithoutCancel(ctx), func(tx *Store) error {
-		var alone bool
-		err := tx.db.Raw("SELECT pg_try_advisory_xact_lock(hashtextextended(?, 0))", "jira\n"+project).Scan(&alone).Error
-		if err != nil || !alone {
-			return err
-		}
-		return work()
-	})
-}
-
 // JiraContact returns how a project's Jira has been answering. Before the first round its Version is 0.
 func (s *Store) JiraContact(ctx context.Context, project string) (models.JiraContact, error) {
 	var contact models.JiraContact

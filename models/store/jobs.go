@@ -8,10 +8,21 @@ import (
 	"time"
 
 	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/rivertype"
 )
 
 // fetchCooldown is short because River drops the notifications that it would send within it.
 const fetchCooldown = 10 * time.Millisecond
+
+// dueAtOnce spares a job whose time is in the past the wait for River's scheduler. The time still gives it its place in line.
+func dueAtOnce(ctx context.Context, jobs []*rivertype.JobInsertParams, insert func(context.Context) ([]*rivertype.JobInsertResult, error)) ([]*rivertype.JobInsertResult, error) {
+	for _, job := range jobs {
+		if job.State == rivertype.JobStateScheduled && job.ScheduledAt.Before(time.Now()) {
+			job.State = rivertype.JobStateAvailable
+		}
+	}
+	return insert(ctx)
+}
 
 // Enqueue adds a job. Inside InTx the job commits or rolls back with the rest. Options may be nil.
 func (s *Store) Enqueue(ctx context.Context, job river.JobArgs, options *river.InsertOpts) (err error) {

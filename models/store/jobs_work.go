@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -92,8 +93,19 @@ func (s *Store) pulse(ctx context.Context, own []int64) error {
 	if err != nil {
 		return err
 	}
-	return db.Exec(`UPDATE river_job SET state = 'available' WHERE id IN (
-		SELECT id FROM river_job WHERE state = 'running' AND attempted_at < ? FOR UPDATE SKIP LOCKED)`, s.databaseTime(-jobSilence)).Error
+	// From its second death on a job comes back at a time of its own, apart from those that only died with it.
+	return db.Exec(`UPDATE river_job SET state = 'available', metadata = metadata || jsonb_build_object('deaths', silent.deaths + 1),
+			scheduled_at = CASE silent.deaths WHEN 0 THEN scheduled_at ELSE clock_timestamp() + random() * silent.deaths * interval '30 seconds' END
+		FROM (SELECT id, coalesce((metadata->>'deaths')::integer, 0) AS deaths FROM river_job
+			WHERE state = 'running' AND attempted_at < ? FOR UPDATE SKIP LOCKED) silent
+		WHERE river_job.id = silent.id`, s.databaseTime(-jobSilence)).Error
+}
+
+// Deaths counts the workers that have gone silent while they had a job.
+func Deaths(job *rivertype.JobRow) int {
+	var noted struct{ Deaths int }
+	_ = json.Unmarshal(job.Metadata, &noted) // The column holds only objects.
+	return noted.Deaths
 }
 
 func (s *Store) followProjects(ctx context.Context, client *river.Client[*sql.Tx], queuesOf func(string) map[string]river.QueueConfig, log *slog.Logger) {

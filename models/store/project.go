@@ -110,3 +110,18 @@ func (s *Store) SealedProjectVersion(ctx context.Context, slug string, version i
 	}
 	return rows[0].model(), rows[0].Sealed, nil
 }
+
+// ProjectVersions returns every version of every project.
+func (s *Store) ProjectVersions(ctx context.Context) ([]models.ProjectVersion, error) {
+	return scanProjects(s.db.WithContext(ctx).Table("project_versions").Select("slug, version, settings, author, at"))
+}
+
+// RewriteProjectVersion stores the same settings with other parts of them masked.
+func (s *Store) RewriteProjectVersion(ctx context.Context, version models.ProjectVersion, sealed []byte) error {
+	err := s.db.WithContext(ctx).Exec("UPDATE project_versions SET settings = ?, sealed = ? WHERE slug = ? AND version = ?",
+		document[models.Project]{version.Project}, sealed, version.Slug, version.Version).Error
+	if err != nil {
+		return fmt.Errorf("masking a version of project %s: %w", version.Slug, err)
+	}
+	return nil
+}

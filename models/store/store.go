@@ -18,6 +18,7 @@ import (
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
+	"github.com/riverqueue/river/rivertype"
 	"gorm.io/driver/postgres"
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
@@ -71,6 +72,9 @@ func (s *Store) prepare(ctx context.Context) (err error) {
 		return fmt.Errorf("cannot reach the database %q at %s:%d; check that it runs and that its URL is right: %w",
 			s.config.Database, s.config.Host, s.config.Port, firstCause(err))
 	}
+	if err := refuseSharedSessions(ctx, s.config); err != nil {
+		return err
+	}
 	if err := migrations.Up(ctx, s.pool); err != nil {
 		return err
 	}
@@ -83,7 +87,9 @@ func (s *Store) prepare(ctx context.Context) (err error) {
 	if err != nil {
 		return fmt.Errorf("opening the database: %w", err)
 	}
-	s.jobs, err = river.NewClient(riverdatabasesql.New(s.pool), &river.Config{FetchCooldown: fetchCooldown})
+	s.jobs, err = river.NewClient(riverdatabasesql.New(s.pool), &river.Config{
+		FetchCooldown: fetchCooldown, Middleware: []rivertype.Middleware{river.JobInsertMiddlewareFunc(dueAtOnce)},
+	})
 	if err != nil {
 		return fmt.Errorf("opening the job queue: %w", err)
 	}

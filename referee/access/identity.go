@@ -1,6 +1,7 @@
 package access
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -18,7 +19,23 @@ type identity struct {
 	Email   string `json:"email"`
 	// Verified is a boolean, but some providers send it as a string.
 	Verified json.RawMessage `json:"email_verified"`
+	// DomainVerified is what Entra ID can be set to give in its place.
+	DomainVerified json.RawMessage `json:"xms_edov"`
+	// Workspace is the domain of a Google account that an organisation manages.
+	Workspace string `json:"hd"`
 }
+
+// verification is nil if the provider does not say.
+func (i identity) verification() *bool {
+	for _, claim := range []json.RawMessage{i.Verified, i.DomainVerified} {
+		if claim != nil {
+			return new(slices.Contains([]string{"true", "1"}, strings.Trim(string(claim), `"`)))
+		}
+	}
+	return nil
+}
+
+const googleIssuer = "https://accounts.google.com"
 
 // admit signs in the person whom the provider's subject is tied to, tying it to one first if it is new.
 func (s *Service) admit(ctx context.Context, who identity) (session Session, err error) {
@@ -41,14 +58,14 @@ func (s *Service) admit(ctx context.Context, who identity) (session Session, err
 
 func (p *provider) tie(ctx context.Context, tx *store.Store, who identity) (models.User, error) {
 	email := foldEmail(who.Email)
-	verified := strings.Trim(string(who.Verified), `"`) == "true" || p.TrustEmail && who.Verified == nil
+	verified := *cmp.Or(who.verification(), &p.TrustEmail)
 	// Lower-casing turns the Kelvin sign into k, which would make a stranger's address a colleague's.
 	if !verified || !isEmail(email) || len(email) != len(strings.TrimSpace(who.Email)) {
 		return models.User{}, models.Errorf(models.ErrForbidden, "the identity provider gave no verified email address for you; verify it there, or use a password")
 	}
 	user, err := tx.UserByEmail(ctx, email)
 	if models.KindOf(err) == models.ErrNotFound {
-		user, err = p.join(ctx, tx, email, strings.TrimSpace(who.Name))
+		user, err = p.join(ctx, tx, email, who)
 	}
 	if err != nil {
 		return models.User{}, err
@@ -60,8 +77,9 @@ func (p *provider) tie(ctx context.Context, tx *store.Store, who identity) (mode
 	return user, err
 }
 
-func (p *provider) join(ctx context.Context, tx *store.Store, email, name string) (models.User, error) {
-	if !slices.ContainsFunc(p.JoinDomains, func(domain string) bool { return strings.HasSuffix(email, "@"+foldEmail(domain)) }) {
+func (p *provider) join(ctx context.Context, tx *store.Store, email string, who identity) (models.User, error) {
+	name := strings.TrimSpace(who.Name)
+	if !p.mayJoin(email, who) {
 		return models.User{}, models.Errorf(models.ErrForbidden, "%s has no account here; ask a lead to add you under People", email)
 	}
 	if len(nameFaults(name)) > 0 {
@@ -70,4 +88,12 @@ func (p *provider) join(ctx context.Context, tx *store.Store, email, name string
 	user := models.User{Email: email, Name: name, Role: models.RoleViewer}
 	err := tx.AddUser(ctx, &user)
 	return user, err
+}
+
+func (c ProviderConfig) mayJoin(email string, who identity) bool {
+	// Anyone who once had an address at a domain can keep a private Google account under it.
+	if strings.TrimSuffix(c.Issuer, "/") == googleIssuer && who.Workspace == "" {
+		return false
+	}
+	return slices.ContainsFunc(c.JoinDomains, func(domain string) bool { return strings.HasSuffix(email, "@"+foldEmail(domain)) })
 }

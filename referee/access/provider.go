@@ -1,6 +1,7 @@
 package access
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/subtle"
@@ -158,16 +159,21 @@ func (p *provider) identify(ctx context.Context, handshake Handshake, code strin
 	if err := token.Claims(&who); err != nil {
 		return identity{}, because(err, models.ErrUnauthorized, unproven)
 	}
-	if who.Email != "" || found.UserInfoEndpoint() == "" {
+	if who.Email != "" && who.verification() != nil || found.UserInfoEndpoint() == "" {
 		return who, nil
 	}
-	// Some providers keep the address out of the ID token.
+	// Some providers keep the address out of the ID token, and Okta whether it is verified.
+	var told identity
 	info, err := found.UserInfo(ctx, oauth2.StaticTokenSource(tokens))
 	if err == nil && info.Subject == token.Subject {
-		err = info.Claims(&who)
+		err = info.Claims(&told)
 	}
-	if err != nil {
+	if err != nil && who.Email == "" {
 		return identity{}, because(err, models.ErrUnauthorized, unproven)
+	}
+	// Its word is about the address that comes with it.
+	if who.Email == "" || who.Email == told.Email {
+		who.Email, who.Verified, who.Name = told.Email, told.Verified, cmp.Or(who.Name, told.Name)
 	}
 	return who, nil
 }

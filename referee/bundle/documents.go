@@ -21,12 +21,18 @@ const (
 	maxDepth        = 32
 	maxSteps        = 200
 	maxObservations = 50
+	maxDocuments    = 10_000
+	maxTitle        = 500
 )
+
+var errTooManyDocuments = models.Errorf(models.ErrInvalid, "the input holds more than the limit of %d documents; split it into several files", maxDocuments)
 
 // document is one top-level value of a file, or the reason why a part of the file could not be read.
 type document struct {
 	root *node
 	err  error
+	// suspect is a slip that leaves valid YAML with another meaning. If the document is refused, that is why.
+	suspect error
 }
 
 // syntaxError is a fault that leaves nothing of a document to read.
@@ -37,9 +43,11 @@ type syntaxError struct {
 
 func (e syntaxError) Error() string { return e.message }
 
-func (d document) fault() models.Fault {
-	syntax, _ := errors.AsType[syntaxError](d.err)
-	return models.Fault{Line: syntax.line, Message: d.err.Error()}
+func (d document) fault() models.Fault { return faultOf(d.err) }
+
+func faultOf(err error) models.Fault {
+	syntax, _ := errors.AsType[syntaxError](err)
+	return models.Fault{Line: syntax.line, Message: err.Error()}
 }
 
 // section is a run of lines that is parsed by itself, so that a fault in it spares the others.
@@ -60,13 +68,24 @@ func documents(data []byte) ([]document, error) {
 	if err != nil {
 		return nil, err
 	}
-	var found []document
+	var parts []section
 	for _, fenced := range unfence(strings.Split(text, "\n")) {
-		for _, part := range fenced.splitAtMarkers() {
-			found = append(found, part.parse()...)
+		parts = append(parts, slices.DeleteFunc(fenced.splitAtMarkers(), section.isBlank)...)
+	}
+	if len(parts) > maxDocuments {
+		return nil, errTooManyDocuments
+	}
+	var found []document
+	for _, part := range parts {
+		if found = append(found, part.parse()...); len(found) > maxDocuments {
+			return nil, errTooManyDocuments
 		}
 	}
 	return found, nil
+}
+
+func (s section) isBlank() bool {
+	return !slices.ContainsFunc(s.lines, func(line string) bool { return strings.TrimSpace(line) != "" })
 }
 
 // Text returns a file's text in UTF-8, with plain line ends and no byte order marks.
@@ -164,14 +183,37 @@ func (s section) parse() []document {
 		}
 	}
 	root, err := parseYAML(text, s.line)
-	switch {
+	switch suspect := s.commonSlip(); {
+	case err != nil && suspect != nil:
+		return []document{{err: suspect}}
 	case err != nil && jsonErr != nil && looksLikeJSON.MatchString(text):
 		return []document{{err: jsonErr}}
 	case err == nil && root == nil:
 		return nil
 	default:
-		return []document{{root, err}}
+		return []document{{root, err, suspect}}
 	}
+}
+
+var (
+	slashLine   = regexp.MustCompile(`^\s*//`)
+	blockText   = regexp.MustCompile(`: +[|>][+-]?\s*$`)
+	noBreakLine = regexp.MustCompile(`^(?:\x{a0}|[ -]*\w+(?:\x{a0}+:|:\x{a0}))`)
+)
+
+// commonSlip stops at a block of text, such as a script, which may hold either.
+func (s section) commonSlip() error {
+	for i, line := range s.lines {
+		switch {
+		case slashLine.MatchString(line):
+			return syntaxError{s.line + i, noSlashComments}
+		case noBreakLine.MatchString(line):
+			return syntaxError{s.line + i, plainSpaces}
+		case blockText.MatchString(line):
+			return nil
+		}
+	}
+	return nil
 }
 
 var looksLikeJSON = regexp.MustCompile(`^[\s\[{]*(?:"|$)`)
@@ -182,7 +224,7 @@ func isJSONLine(line string) bool { return strings.HasPrefix(line, "{") && json.
 func (s section) parseLines() []document {
 	var found []document
 	for i, line := range s.lines {
-		if line = strings.TrimSuffix(strings.TrimSpace(line), ","); line != "[" && line != "]" {
+		if line = strings.TrimSuffix(strings.TrimSpace(line), ","); line != "[" && line != "]" && len(found) <= maxDocuments {
 			found = append(found, section{line: s.line + i, lines: []string{line}}.parse()...)
 		}
 	}

@@ -5,8 +5,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"referee/models"
 	"referee/referee/condition"
@@ -70,12 +72,18 @@ func read(data []byte, finish func(*Entry, *faults)) ([]Entry, error) {
 		case document.err != nil:
 			unread := faults{list: []models.Fault{document.fault()}}
 			entries = append(entries, Entry{Line: document.fault().Line, Err: unread.bundleErr()})
+		case len(entries)+len(document.root.children) > maxDocuments && document.root.shape == shapeList:
+			return nil, errTooManyDocuments
 		case document.root.shape == shapeList:
 			for _, root := range document.root.children {
 				entries = append(entries, readEntry(root, finish))
 			}
 		default:
-			entries = append(entries, readEntry(document.root, finish))
+			entry := readEntry(document.root, finish)
+			if entry.Err != nil && document.suspect != nil {
+				entry.Err = (&faults{list: []models.Fault{faultOf(document.suspect)}}).bundleErr()
+			}
+			entries = append(entries, entry)
 		}
 	}
 	if len(entries) == 0 {
@@ -101,7 +109,7 @@ func readBundle(v value) models.Bundle {
 	o := v.object("title", "source", "description", "setup", "steps", "script", "cleanup", "fresh", "observe", "condition", "rule", "observed",
 		"confidence", "oracle", "severity")
 	b := models.Bundle{
-		Title:       strings.Join(strings.Fields(o.get("title").str()), " "),
+		Title:       readTitle(o.get("title")),
 		Source:      readSource(o.get("source")),
 		Description: o.get("description").str(),
 		Setup:       readSetup(o.get("setup")),
@@ -125,7 +133,17 @@ func readBundle(v value) models.Bundle {
 		}
 	}
 	checkEssentials(b, &v.reader.faults)
+	checkSizes(b, &v.reader.faults)
 	return b
+}
+
+// readTitle cuts one that no list could show. The report itself is kept as it came.
+func readTitle(v value) string {
+	title := strings.Join(strings.Fields(v.str()), " ")
+	if utf8.RuneCountInString(title) > maxTitle {
+		return fmt.Sprintf("%.*s…", maxTitle-1, title)
+	}
+	return title
 }
 
 func readSource(v value) string {

@@ -11,7 +11,32 @@ import (
 	"referee/models"
 )
 
-const maxPixels = 10_000
+const (
+	maxPixels = 10_000
+	// maxArea is in the screen's own pixels, of which a browser keeps several copies. A 5K screen fits.
+	maxArea = 4096 * 4096
+)
+
+// checkSizes refuses a window or an address that would cost far more than any page.
+func checkSizes(b models.Bundle, found *faults) {
+	viewport := b.Setup.WithDefaults().Viewport
+	checkArea := func(field string, width, height int) {
+		if float64(width*height)*viewport.Scale*viewport.Scale > maxArea {
+			found.add(field, "%d × %d at scale %g is more than the limit of 4096 × 4096 pixels; choose a smaller window", width, height, viewport.Scale)
+		}
+	}
+	checkArea("setup.viewport", viewport.Width, viewport.Height)
+	checkSteps := func(field string, steps []models.Step) {
+		for i, step := range steps {
+			checkArea(item(field, i), step.Width, step.Height)
+			if len(step.URL) > models.LongestAddress {
+				found.add(item(field, i), "its address is longer than the limit of %d bytes", models.LongestAddress)
+			}
+		}
+	}
+	checkSteps("steps", b.Steps)
+	checkSteps("cleanup", b.Cleanup)
+}
 
 func readSetup(v value) models.Setup {
 	o := v.object("base_url", "viewport", "user_agent", "network", "account", "locale", "timezone", "color_scheme", "time")

@@ -49,6 +49,11 @@ var (
 	hashWord     = regexp.MustCompile(`^[ \t]*#[^\s#]`)
 )
 
+const (
+	plainSpaces     = "replace the no-break spaces, which come with text copied from a web page, with plain ones"
+	noSlashComments = "remove the comments that start with //, which neither JSON nor YAML has"
+)
+
 func yamlError(err error, text string, line int) error {
 	cause := "a second document starts without ---"
 	if err != nil {
@@ -69,9 +74,9 @@ func yamlError(err error, text string, line int) error {
 	case strings.Contains(text, "\n\t"):
 		advice = "indent with spaces, not tabs"
 	case strings.Contains(text, ":\u00a0"), strings.Contains(text, "\n\u00a0"):
-		advice = "replace the no-break spaces, which come with text copied from a web page, with plain ones"
+		advice = plainSpaces
 	case slashComment.MatchString(text):
-		advice = "remove the comments that start with //, which neither JSON nor YAML has"
+		advice = noSlashComments
 	case needsQuotes.MatchString(text):
 		advice = "put quotes around any value that starts with #, [ or ${"
 	}

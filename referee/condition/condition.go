@@ -47,6 +47,9 @@ func Compile(source string, observe models.Observations) (*Condition, error) {
 	if issues.Err() != nil {
 		return nil, syntaxError(source, issues)
 	}
+	if err := checkGrowth(parsed.NativeRep()); err != nil {
+		return nil, err
+	}
 	tree := ast.Copy(parsed.NativeRep())
 	lower(parsed.NativeRep().Expr(), ast.MaxID(tree))
 	checked, issues := env.Check(parsed)

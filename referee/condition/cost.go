@@ -14,7 +14,27 @@ const (
 	maxCost = 1_000_000
 	// typicalSize is the length that the estimate assumes of every list and text. A loop in a loop fits; a third does not.
 	typicalSize = 60
+	// maxGrowth is how many copies of one value a condition may build.
+	maxGrowth = 4096
 )
+
+// checkGrowth comes before the types are checked. A list or a map that holds a loop's variable twice doubles it, and a
+// chain of those makes a type, or a value, that takes CEL minutes to go through and costs it nothing by its own count.
+func checkGrowth(tree *ast.AST) error {
+	root, variables := ast.NavigateAST(tree), map[string]bool{}
+	for _, loop := range ast.MatchDescendants(root, ast.KindMatcher(ast.ComprehensionKind)) {
+		variables[loop.AsComprehension().IterVar()] = true
+	}
+	isBuilt := func(node ast.NavigableExpr) bool { return node.Kind() == ast.ListKind || node.Kind() == ast.MapKind }
+	growth := 1
+	for _, built := range ast.MatchDescendants(root, isBuilt) {
+		copies := ast.MatchDescendants(built, func(node ast.NavigableExpr) bool { return variables[node.AsIdent()] })
+		if growth *= max(len(copies), 1); growth > maxGrowth {
+			return invalid("the condition would cost too much: its lists and maps could copy one value more than %d times; check one thing at a time", maxGrowth)
+		}
+	}
+	return nil
+}
 
 // checkCost refuses a condition that would pass the cost limit on an ordinary page.
 func checkCost(env *cel.Env, checked *cel.Ast) error {

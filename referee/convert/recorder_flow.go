@@ -8,11 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"referee/models"
+	"referee/referee/bundle"
 )
 
 // flow is a recording as the Recorder exports it in JSON.
@@ -87,7 +84,8 @@ func readFlow(file []byte) (flow, error) {
 		fault := models.Fault{Line: line, Message: fmt.Sprintf(format, args...)}
 		return flow{}, &models.Error{Kind: models.ErrInvalid, Message: notImported, Faults: []models.Fault{fault}}
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), file)
+	decoded, err := bundle.Text(file)
+	text := []byte(decoded)
 	if err != nil || !utf8.Valid(text) {
 		return refuse(0, "the file is neither UTF-8 nor UTF-16; %s", export)
 	}

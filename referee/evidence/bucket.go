@@ -25,7 +25,8 @@ const (
 // BucketConfig says where a bucket is, and how to sign in to it.
 type BucketConfig struct {
 	// URL is written as https://HOST/BUCKET, and may go on with a prefix for the keys.
-	URL                  string
+	URL string
+	// Without AccessKey and SecretKey, those of the environment are used.
 	AccessKey, SecretKey string
 	// Region is asked of the storage if it is empty.
 	Region string
@@ -47,13 +48,26 @@ func NewBucket(config BucketConfig) (*Bucket, error) {
 	}
 	name, prefix, _ := strings.Cut(strings.Trim(address.Path, "/"), "/")
 	client, err := minio.New(address.Host, &minio.Options{
-		Creds:  credentials.NewStaticV4(config.AccessKey, config.SecretKey, ""),
+		Creds:  config.credentials(address.Hostname()),
 		Secure: address.Scheme == "https", Region: config.Region, MaxRetries: bucketTries,
 	})
 	if err != nil || name == "" {
 		return nil, malformed
 	}
 	return &Bucket{client: client, name: name, prefix: prefix}, nil
+}
+
+// credentials are the given key, or else those that AWS's own tools would find. With none at all, requests go unsigned.
+func (c BucketConfig) credentials(host string) *credentials.Credentials {
+	if c.AccessKey != "" || c.SecretKey != "" {
+		return credentials.NewStaticV4(c.AccessKey, c.SecretKey, "")
+	}
+	chain := []credentials.Provider{&credentials.EnvAWS{}, &credentials.FileAWSCredentials{}}
+	// A role of the instance, the task or the pod is good at AWS alone, and elsewhere each request would wait for one.
+	if strings.HasSuffix(host, ".amazonaws.com") || strings.HasSuffix(host, ".amazonaws.com.cn") {
+		chain = append(chain, &credentials.IAM{})
+	}
+	return credentials.NewChainCredentials(chain)
 }
 
 // Put stores content under a key. A reader finds all of it or nothing.
@@ -107,6 +121,20 @@ func (b *Bucket) Remove(ctx context.Context, prefix string) error {
 	return b.explain("removing evidence", ctx.Err())
 }
 
+// Walk visits every file, those of one folder together. Visit may remove what it is shown.
+func (b *Bucket) Walk(ctx context.Context, visit func(key string, written time.Time) error) error {
+	root := strings.TrimPrefix(b.prefix+"/", "/")
+	for object := range b.client.ListObjectsIter(ctx, b.name, minio.ListObjectsOptions{Prefix: root, Recursive: true}) {
+		if object.Err != nil {
+			return b.explain("listing evidence", object.Err)
+		}
+		if err := visit(strings.TrimPrefix(object.Key, root), object.LastModified); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
 func (b *Bucket) explain(doing string, err error) error {
 	if err == nil || errors.Is(err, context.Canceled) {
 		return err
@@ -116,7 +144,7 @@ func (b *Bucket) explain(doing string, err error) error {
 	case minio.NoSuchBucket:
 		advice = "create the bucket, or correct --evidence-url"
 	case minio.AccessDenied, minio.InvalidAccessKeyID, minio.SignatureDoesNotMatch:
-		advice = "check --s3-access-key and --s3-secret-key, and that they may list, read, write and delete"
+		advice = "check --s3-access-key and --s3-secret-key, or the AWS_ variables or role in their place, and that they may list, read, write and delete"
 	}
 	return models.Errorf(models.ErrUnavailable, "%s in the bucket %s: %s; %s", doing, b.name, strings.TrimSuffix(fmt.Sprint(err), "."), advice)
 }

@@ -2,6 +2,8 @@ package evidence
 
 import (
 	"io/fs"
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"syscall"
 	"testing"
@@ -23,5 +25,24 @@ func TestABadBucketURLIsRefusedAndNotQuoted(t *testing.T) {
 		if _, err := NewBucket(BucketConfig{URL: address}); models.KindOf(err) != models.ErrInvalid || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s: %v", address, err)
 		}
+	}
+}
+
+func TestABucketSignsWithTheEnvironmentsSession(t *testing.T) {
+	t.Setenv("AWS_ACCESS_KEY_ID", "ASIAEXAMPLE")
+	t.Setenv("AWS_SECRET_ACCESS_KEY", "a secret")
+	t.Setenv("AWS_SESSION_TOKEN", "a session")
+	sent := make(chan http.Header, 1)
+	storage := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { sent <- r.Header }))
+	defer storage.Close()
+	bucket, err := NewBucket(BucketConfig{URL: storage.URL + "/evidence", Region: "eu-west-1"})
+	if err == nil {
+		err = bucket.Put(t.Context(), "1/a.jpg", nil)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := <-sent; !strings.Contains(got.Get("Authorization"), "Credential=ASIAEXAMPLE/") || got.Get("X-Amz-Security-Token") != "a session" {
+		t.Errorf("got %v", got)
 	}
 }

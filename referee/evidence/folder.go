@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+	"time"
 
 	"referee/models"
 )
@@ -84,6 +85,26 @@ func (f *Folder) Remove(_ context.Context, prefix string) error {
 		return fmt.Errorf("removing evidence: %w", err)
 	}
 	return nil
+}
+
+// Walk visits every file, those of one folder together. Visit may remove what it is shown.
+func (f *Folder) Walk(ctx context.Context, visit func(key string, written time.Time) error) error {
+	return fs.WalkDir(os.DirFS(f.dir), ".", func(key string, entry fs.DirEntry, err error) error {
+		var info fs.FileInfo
+		if err == nil && !entry.IsDir() {
+			info, err = entry.Info()
+		}
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			return nil
+		case err != nil:
+			return fmt.Errorf("listing evidence: %w", err)
+		case info == nil:
+			return ctx.Err()
+		default:
+			return visit(key, info.ModTime())
+		}
+	})
 }
 
 func (f *Folder) pathOf(key string) (string, error) {

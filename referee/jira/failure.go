@@ -8,6 +8,8 @@ import (
 const badLogin = "Jira does not accept the token, which may have expired: a lead can enter a new one in the Jira settings " +
 	"(Cloud needs the e-mail address with it, Data Center the token alone)"
 
+const lacksScope = "Jira says that the token's scope does not match: a lead can enter one with the scopes read:jira-work, write:jira-work and read:jira-user"
+
 // Failure is a request that did not succeed. Its message is fit for users, and holds no secret.
 type Failure struct {
 	Message string

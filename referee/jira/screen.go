@@ -23,12 +23,47 @@ type field struct {
 	Name            string
 	Required        bool
 	HasDefaultValue bool
-	Schema          struct{ Type, Items string }
+	Schema          struct{ Type, Items, Custom string }
 	AllowedValues   []choice
 }
 
 // choice is an issue type, a priority, an option or the like. Options have a value where the others have a name.
-type choice struct{ ID, Name, Value string }
+type choice struct {
+	ID, Name, Value string
+	// bare is what a field takes for it, if that is no reference to its ID.
+	bare json.RawMessage
+}
+
+// UnmarshalJSON takes anything, since Jira leaves the values of a field untyped: a plain text, or Tempo's numeric IDs.
+// One that cannot be read is a choice that nothing matches, and must not keep a ticket back.
+func (c *choice) UnmarshalJSON(data []byte) error {
+	var parts struct{ ID, Name, Value json.RawMessage }
+	if json.Unmarshal(data, &parts) != nil {
+		*c = choice{Value: textOf(data), bare: slices.Clone(data)}
+		return nil //nolint:nilerr // It is no object, and so stands for itself.
+	}
+	*c = choice{ID: textOf(parts.ID), Name: textOf(parts.Name), Value: textOf(parts.Value)}
+	if c.ID == string(parts.ID) {
+		c.bare = parts.ID
+	}
+	return nil
+}
+
+func textOf(value json.RawMessage) string {
+	var text string
+	if json.Unmarshal(value, &text) != nil {
+		return string(value)
+	}
+	return text
+}
+
+// MarshalJSON writes the choice as a request gives it.
+func (c choice) MarshalJSON() ([]byte, error) {
+	if len(c.bare) > 0 {
+		return c.bare, nil
+	}
+	return json.Marshal(reference{ID: c.ID})
+}
 
 func (c choice) label() string { return cmp.Or(c.Name, c.Value) }
 
@@ -111,12 +146,12 @@ func (f field) needsValue() bool { return f.Required && !f.HasDefaultValue }
 
 func (f field) String() string { return fmt.Sprintf("%s (%s)", f.Name, f.FieldID) }
 
-func (f field) choose(text string) (reference, bool) {
-	chosen, found := pick(f.AllowedValues, text)
-	return reference{ID: chosen.ID}, found
-}
+func (f field) choose(text string) (choice, bool) { return pick(f.AllowedValues, text) }
 
 func pick(choices []choice, text string) (choice, bool) {
+	if text == "" {
+		return choice{}, false
+	}
 	at := slices.IndexFunc(choices, func(c choice) bool { return strings.EqualFold(c.label(), text) })
 	if at < 0 {
 		at = slices.IndexFunc(choices, func(c choice) bool { return c.ID == text })
@@ -143,6 +178,10 @@ func labels(choices []choice) string {
 func (f field) value(text string, cloud bool) (any, error) {
 	if f.Schema.Type != "string" && strings.IndexAny(text, "[{") == 0 && json.Valid([]byte(text)) {
 		return json.RawMessage(text), nil
+	}
+	// The screen calls a sprint a list, and the create takes one number.
+	if strings.HasSuffix(f.Schema.Custom, ":gh-sprint") {
+		return f.item("number", text, cloud)
 	}
 	if f.Schema.Type != "array" {
 		return f.item(f.Schema.Type, text, cloud)

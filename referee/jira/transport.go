@@ -53,6 +53,9 @@ func (t transport) Do(request *http.Request) (*http.Response, error) {
 		timeout = uploadTimeout
 	}
 	request.Header.Set("Accept", "application/json")
+	// The names of types, statuses and resolutions would otherwise follow the account's language.
+	request.Header.Set("Accept-Language", "en")
+	request.Header.Set("X-Force-Accept-Language", "true")
 	ctx, cancel := context.WithTimeout(request.Context(), timeout)
 	defer cancel()
 	var connected atomic.Bool
@@ -100,6 +103,8 @@ func (t transport) judge(response *http.Response, body []byte) *Failure {
 	case strings.Contains(login, "AUTHENTICATION_DENIED"):
 		failed.LockedOut, failed.Status = true, http.StatusUnauthorized
 		failed.Message = "Jira has locked the account until a CAPTCHA is solved: sign in to Jira with it in a browser, then test the connection"
+	case status == http.StatusUnauthorized && bytes.Contains(body, []byte("scope does not match")):
+		failed.Message = lacksScope
 	case status == http.StatusUnauthorized || strings.Contains(login, "AUTHENTICATED_FAILED") || response.Header.Get("X-AUSERNAME") == "anonymous":
 		// Jira serves many requests with a bad token as if from a stranger: an empty search, or a 404.
 		failed.Status, failed.Message = http.StatusUnauthorized, badLogin

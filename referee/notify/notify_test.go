@@ -2,6 +2,7 @@ package notify
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"mime"
 	"mime/quotedprintable"
@@ -154,5 +155,24 @@ func TestBadMailSettings(t *testing.T) {
 	}
 	if _, faults := NewMailServer("smtps://mail.example", ""); len(faults) != 1 || faults[0].Field != "--smtp-from" {
 		t.Errorf("no sender: %v", faults)
+	}
+}
+
+func TestMailSignsInWithOAuth(t *testing.T) {
+	issuer := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		if id, secret, _ := r.BasicAuth(); id != "app" || secret != "hush" || r.FormValue("scope") != "mail" {
+			http.Error(w, `{"error": "invalid_client"}`, http.StatusUnauthorized)
+			return
+		}
+		fmt.Fprintf(w, `{"access_token": %q, "token_type": "Bearer"}`, notifytest.Password)
+	}))
+	defer issuer.Close()
+	server := notifytest.SMTP(t).URL + "?client_id=app&scope=mail&token_url=" + issuer.URL
+	if failure := mailTo(t, strings.Replace(server, notifytest.Password, "hush", 1), "qa@shop.example"); failure != nil {
+		t.Error(failure)
+	}
+	if failure := mailTo(t, server, "qa@shop.example"); failure == nil || !strings.Contains(failure.Problem, "invalid_client") {
+		t.Errorf("a wrong secret gives %+v", failure)
 	}
 }

@@ -34,7 +34,7 @@ func (a *attempt) signIn(ctx context.Context) error {
 	state, logsIn := v.account.StorageState, len(v.account.Login) > 0 && !reused
 	if reused {
 		state = saved.state
-		a.secrets.AddSession(state)
+		a.learnLogin(saved)
 	}
 	if v.stored, v.reused = !logsIn, reused; state.IsEmpty() && !logsIn && !reused {
 		return nil

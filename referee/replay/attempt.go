@@ -105,7 +105,10 @@ func (a *attempt) play(parent context.Context) Recording {
 	defer a.close()
 
 	last, step, err := a.perform(ctx)
-	a.learnCookies(whole)
+	// A final look at the page has learnt them already.
+	if last.state.URL == "" || err != nil {
+		a.learnSecrets(whole, err)
+	}
 	result := a.resultOf(last, step, err)
 	if !errors.Is(err, errHung) {
 		result.Witnessed = a.witness(whole, result)

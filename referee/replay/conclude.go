@@ -144,20 +144,24 @@ func (a *attempt) lookAtPage(ctx context.Context) (look, error) {
 	}
 	if a.watch.isBlank() {
 		// The steps have only made requests.
+		a.learnCookies(ctx)
 		return a.judged(look{obstacle: a.requireDeeds()}, models.Values{}, "", nil), nil
 	}
 	if err := a.clearOverlays(ctx, a.unreadSelectors()...); err != nil {
 		return look{}, err
 	}
 	about, err := runIn[struct {
-		Title     string   `json:"title"`
-		Busy      bool     `json:"busy"`
-		Landmarks []string `json:"landmarks"`
-		Language  string   `json:"language"`
+		Title     string              `json:"title"`
+		Busy      bool                `json:"busy"`
+		Landmarks []string            `json:"landmarks"`
+		Language  string              `json:"language"`
+		Stored    []models.StoredItem `json:"stored"`
 	}](ctx, a, a.watch.tab().top(), "the page", "about", arguments{})
 	if err != nil {
 		return look{}, err
 	}
+	a.secrets.AddStored(about.Stored)
+	a.learnCookies(ctx)
 	readings, obstacle, err := a.readRemaining(ctx)
 	if err == nil && a.job.Survey {
 		obstacle, err = nil, a.surveyPage(ctx)

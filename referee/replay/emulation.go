@@ -44,9 +44,7 @@ func (w *watcher) tabCommands(popup bool) []proto.Request {
 
 func (w *watcher) workerCommands(target chromium.Target) []proto.Request {
 	commands := append([]proto.Request{proto.RuntimeEnable{}, noBodies()}, throttle(w.setup.Network)...)
-	if w.clock != "" {
-		commands = append(commands, proto.RuntimeEvaluate{Expression: w.clock, Silent: true})
-	}
+	commands = append(commands, proto.RuntimeEvaluate{Expression: w.clock + quotaScript, Silent: true})
 	if target.Type != "worker" {
 		// A dedicated worker's requests are its page's. The other kinds make their own.
 		commands = append(commands, w.interception(),

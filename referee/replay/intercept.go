@@ -74,7 +74,7 @@ func (w *watcher) requestPaused(id proto.TargetSessionID, paused pausedRequest) 
 	case answered:
 		session.Post(proto.FetchContinueRequest{RequestID: paused.ID})
 	case navigation && !w.job.Project.IsFirstParty(paused.Request.URL):
-		from.strayed = paused.Request.URL
+		from.strayed = clip(paused.Request.URL)
 		w.journal.refuse(models.Origin(paused.Request.URL))
 		session.Post(proto.FetchFailRequest{RequestID: paused.ID, ErrorReason: proto.NetworkErrorReasonAborted})
 	case navigation && from.seeding:

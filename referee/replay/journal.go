@@ -17,6 +17,8 @@ const (
 	maxText    = 2000
 	// Past maxLogged bytes the attempt ends, since the browser queues whatever we are too slow to read.
 	maxLogged = 32 << 20
+	// maxWorkerLines is the quota of js/quota.js.
+	maxWorkerLines = 3000
 )
 
 // journal is what the page has said and asked for since the first step.
@@ -35,6 +37,7 @@ type journal struct {
 	failedCalls map[string]failedCall
 	dropped     int
 	logged      int
+	workerLines int
 	// firstDocument is where the journal stood when the last action first replaced a tab's document, if it has.
 	firstDocument *mark
 }
@@ -56,9 +59,11 @@ type heardSignal struct {
 	exception int
 }
 
-func clip(text string) string {
-	if len(text) > maxText {
-		text = strings.ToValidUTF8(text[:maxText], "") + "…"
+func clip(text string) string { return clipTo(maxText, text) }
+
+func clipTo(size int, text string) string {
+	if len(text) > size {
+		text = strings.ToValidUTF8(text[:size], "") + "…"
 	}
 	return text
 }
@@ -81,7 +86,15 @@ func (j *journal) revoke(exception int) {
 	j.signals = slices.DeleteFunc(j.signals, func(heard heardSignal) bool { return heard.exception == exception })
 }
 
-func (w *watcher) mayLog(size int) bool {
+// mayLog takes a line of a tab, or with none of a worker. A page that logs without end hangs, and so is blocked. A worker
+// that does would go on unseen, with a core to itself.
+func (w *watcher) mayLog(from *tab, size int) bool {
+	if from == nil {
+		if w.journal.workerLines++; w.journal.workerLines >= maxWorkerLines {
+			w.abort(blocked(models.CauseUnsettled, "the page never settled: its workers logged %d lines or more", maxWorkerLines))
+			return false
+		}
+	}
 	if w.journal.logged += size; w.journal.logged > maxLogged {
 		w.abort(blocked(models.CauseUnsettled, "the page never settled: it logged more than %d MB", maxLogged>>20))
 	}

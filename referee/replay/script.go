@@ -28,7 +28,9 @@ var scripts embed.FS
 var (
 	// trackerScript runs in the page's own world, and commandScript in ours.
 	trackerScript = joined("quota", "tracker")
-	// effectScript runs there too, but only before a click whose effects are watched.
+	// quotaScript is all that a worker gets.
+	quotaScript = joined("quota")
+	// effectScript runs in the page's world too, but only before a click whose effects are watched.
 	effectScript  = joined("hooks")
 	commandScript = joined(commandFiles()...)
 	// surveyScript takes its place in a survey.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"reflect"
 	"slices"
 
 	"referee/models"
@@ -12,7 +13,7 @@ import (
 // pageState is the page as a rule sees it: without the errors that the project ignores.
 func (a *attempt) pageState(values models.Values, title string, brokenImages []string) models.PageState {
 	page, ignored := a.watch.page(), a.job.Project.IgnoreErrors
-	state := models.PageState{Observed: values, URL: page.url, Title: title, Status: page.status, Signals: a.imageSignals(slices.Concat(a.brokenImages, brokenImages))}
+	state := models.PageState{Observed: values, URL: page.url, Title: clip(title), Status: page.status, Signals: a.imageSignals(slices.Concat(a.brokenImages, brokenImages))}
 	state.StepMS = float64(a.stepTook.Milliseconds())
 	var failed []models.Signal
 	for _, r := range a.timedRequests() {
@@ -53,9 +54,20 @@ func ignores(patterns []string, signal models.Signal) bool {
 	return matchesURL(patterns, signal.URL) || slices.ContainsFunc(patterns, func(pattern string) bool { return models.Match(pattern, signal.Text) })
 }
 
-// rule asks the job's rule about a page, with this attempt's fresh values as variables.
+// rule asks the job's rule about a page with its secrets masked, since what a condition says may hold them in any form.
+// A mask must not make a bug, though: of the page as it is, only whether it passes is asked.
 func (a *attempt) rule(state models.PageState) Ruling {
-	state.Observed = maps.Clone(state.Observed)
+	masked := a.secrets.FromState(state)
+	ruling := a.ruleOn(masked)
+	if ruling.Result == models.ResultReproduced && !reflect.DeepEqual(masked, state) && a.ruleOn(state).Result == models.ResultHeld {
+		return Ruling{Result: models.ResultBlocked, Cause: models.CauseUnreadable, Message: "the condition turns on a secret, and secrets are masked before it sees them"}
+	}
+	return ruling
+}
+
+// ruleOn gives the rule this attempt's fresh values as variables.
+func (a *attempt) ruleOn(state models.PageState) Ruling {
+	state.Observed = maps.Collect(maps.All(state.Observed))
 	maps.Copy(state.Observed, a.fresh)
 	ruling := a.job.Rule(state)
 	if ruling.Result == models.ResultHeld || a.unique.made == nil {

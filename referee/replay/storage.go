@@ -65,12 +65,9 @@ type savedLogin struct {
 	landing        string
 }
 
-// saveLogin keeps the visitor's session for later attempts, before any step has changed it.
+// saveLogin learns the secrets of the visitor's session. With reuse_login it keeps the session too, before any step has changed it.
 func (a *attempt) saveLogin(ctx context.Context) (err error) {
 	v := a.visitor
-	if !v.account.ReuseLogin {
-		return nil
-	}
 	saved := savedLogin{account: v.account, landing: a.watch.page().url}
 	if saved.state.Cookies, err = v.context.Cookies(ctx); err != nil {
 		return err
@@ -91,9 +88,16 @@ func (a *attempt) saveLogin(ctx context.Context) (err error) {
 			saved.state.Origins, saved.sessionStorage = append(saved.state.Origins, found.Lasting), append(saved.sessionStorage, found.Session)
 		}
 	}
-	a.secrets.AddSession(saved.state)
-	a.pool.logins.keep(a.job.Project, v.name, saved)
+	a.learnLogin(saved)
+	if v.account.ReuseLogin {
+		a.pool.logins.keep(a.job.Project, v.name, saved)
+	}
 	return nil
+}
+
+func (a *attempt) learnLogin(saved savedLogin) {
+	a.secrets.AddSession(saved.state)
+	a.secrets.AddSession(models.StorageState{Origins: saved.sessionStorage})
 }
 
 // savedLogins holds the logins of the accounts with reuse_login. They stay in this process's memory, and are never stored.
@@ -121,6 +125,15 @@ func (s *savedLogins) recall(project models.Project, name string) (savedLogin, b
 		return savedLogin{}, false
 	}
 	return saved, true
+}
+
+// learnSecrets is for an attempt that has been stopped. A page that hangs is not asked.
+func (a *attempt) learnSecrets(ctx context.Context, stopped error) {
+	a.learnCookies(ctx)
+	if t := a.watch.tab(); t != nil && !errors.Is(stopped, errHung) && locked(a.watch, func() bool { return t.loading == nil }) {
+		stored, _ := runIn[[]models.StoredItem](ctx, a, t.top(), "the page", "storedItems", arguments{})
+		a.secrets.AddStored(stored)
+	}
 }
 
 // learnCookies makes the tokens that the site has handed out secrets too.

@@ -220,8 +220,8 @@ func (w *watcher) frameEvent(t *tab, method string, event frameEvent) {
 	case "Page.navigatedWithinDocument":
 		w.traffic.met(string(event.FrameID))
 		if event.FrameID == t.main {
-			t.url = event.URL
-			w.passThrough(t, event.URL)
+			t.url = clipTo(models.LongestAddress, event.URL)
+			w.passThrough(t, t.url)
 			t.navigations++
 		}
 	case "Page.frameStoppedLoading":
@@ -270,7 +270,7 @@ func (w *watcher) frameNavigated(t *tab, event navigatedFrame) {
 	if event.ID != t.main {
 		return
 	}
-	t.document = document{url: cmp.Or(event.Unreachable, event.URL+event.Fragment)}
+	t.document = document{url: clipTo(models.LongestAddress, cmp.Or(event.Unreachable, event.URL+event.Fragment))}
 	if loaded := t.loading; loaded != nil && loaded.loader == event.LoaderID {
 		t.status, t.loading = loaded.Status, nil
 		// An error status with no body also shows the browser's own page.

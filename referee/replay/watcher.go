@@ -146,11 +146,13 @@ func (w *watcher) Event(session proto.TargetSessionID, method string, params jso
 			w.networkEvent(session, method, params)
 		case method == "Fetch.requestPaused":
 			decode(params, func(paused pausedRequest) { w.requestPaused(session, paused) })
+		case method == chromium.EventOutOfMemory:
+			w.abort(blocked(models.CauseUnsettled, "the page used more than the limit of %d MiB of memory", chromium.MaxPageMemory>>20))
 		case method == chromium.EventTooLarge:
 			w.abort(blocked(models.CauseUnsettled, "the page logged or showed a single text of more than 32 MB"))
-		case method == "Runtime.consoleAPICalled" && w.mayLog(len(params)):
+		case method == "Runtime.consoleAPICalled" && w.mayLog(from, len(params)):
 			decode(params, w.consoleCalled)
-		case method == "Runtime.exceptionThrown" && w.mayLog(len(params)):
+		case method == "Runtime.exceptionThrown" && w.mayLog(from, len(params)):
 			decode(params, func(thrown thrownException) { w.exceptionThrown(from, thrown) })
 		case method == "Runtime.exceptionRevoked":
 			decode(params, func(revoked proto.RuntimeExceptionRevoked) { w.journal.revoke(revoked.ExceptionID) })

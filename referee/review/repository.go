@@ -47,13 +47,39 @@ func OpenRepository(folder string) (*Repository, error) {
 // Close releases the folder.
 func (r *Repository) Close() error { return r.root.Close() }
 
-// verify rejects a finding whose code is not there, or has not changed. One with no snippet is given its line as one.
-func (r *Repository) verify(v *models.CodeVerdict) {
+// CheckPaths refuses a tool's report of which not one file is in the repository. Its paths start elsewhere, and to reject
+// all of its findings would pass for a clean run.
+func (r *Repository) CheckPaths(entries []Entry) error {
+	var missed string
+	for _, entry := range entries {
+		if !entry.byTool || entry.withdrawn != "" || entry.Finding.Path == "" {
+			continue
+		}
+		if _, err := r.root.Stat(r.within(cleanPath(entry.Finding.Path))); err == nil {
+			return nil
+		}
+		missed = entry.Finding.Path
+	}
+	if missed == "" {
+		return nil
+	}
+	return models.Errorf(models.ErrInvalid, "none of its files is in %s, such as %.200s; give --repo the folder that the tool ran in, "+
+		"or have the tool write paths from the repository's root", r.folders[0], missed)
+}
+
+// within makes an absolute path relative, if it lies in the repository.
+func (r *Repository) within(path string) string {
 	for _, folder := range r.folders {
-		if inside, err := filepath.Rel(folder, v.Path); err == nil && filepath.IsLocal(inside) {
-			v.Path = filepath.ToSlash(inside)
+		if inside, err := filepath.Rel(folder, path); err == nil && filepath.IsLocal(inside) {
+			return filepath.ToSlash(inside)
 		}
 	}
+	return path
+}
+
+// verify rejects a finding whose code is not there, or has not changed. One with no snippet is given its line as one.
+func (r *Repository) verify(v *models.CodeVerdict) {
+	v.Path = r.within(v.Path)
 	from, to, err := r.locate(v.CodeFinding)
 	if err != nil {
 		reject(v, models.ReasonNotFound, "Not found: "+err.Error()+".")

@@ -16,6 +16,8 @@ type Entry struct {
 	// withdrawn is set, with its explanation, if the finder's own file says that this is nothing to report.
 	withdrawn models.Reason
 	because   string
+	// byTool is set for one from SARIF. A tool does not make files up.
+	byTool bool
 }
 
 // Read reads SARIF 2.1.0 or Referee's own format. A bad finding spares the others.
@@ -46,7 +48,7 @@ func Judge(entries []Entry, table models.Review, repository *Repository) []model
 		}
 		v := Score(entry.Finding, table, models.Record{})
 		if v.Path != "" {
-			v.Path = path.Clean(strings.ReplaceAll(v.Path, `\`, "/"))
+			v.Path = cleanPath(v.Path)
 		}
 		if entry.withdrawn != "" {
 			reject(&v, entry.withdrawn, entry.because)
@@ -67,6 +69,8 @@ func Judge(entries []Entry, table models.Review, repository *Repository) []model
 	}
 	return verdicts
 }
+
+func cleanPath(file string) string { return path.Clean(strings.ReplaceAll(file, `\`, "/")) }
 
 // kindOf is what findings at one place must share to be one: their file and pattern or, with no pattern, their words.
 func kindOf(finding models.CodeFinding) string {

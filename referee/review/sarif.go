@@ -16,8 +16,20 @@ type sarifRun struct {
 	Artifacts []struct {
 		Location sarifArtifact `json:"location"`
 	} `json:"artifacts,omitempty"`
-	Bases   map[string]sarifArtifact `json:"originalUriBaseIds,omitempty"`
-	Results []sarifResult            `json:"results"`
+	Bases       map[string]sarifArtifact `json:"originalUriBaseIds,omitempty"`
+	Results     []sarifResult            `json:"results"`
+	Invocations []sarifInvocation        `json:"invocations,omitempty"`
+}
+
+type sarifInvocation struct {
+	Successful *bool               `json:"executionSuccessful"`
+	Execution  []sarifNotification `json:"toolExecutionNotifications"`
+	Setup      []sarifNotification `json:"toolConfigurationNotifications"`
+}
+
+type sarifNotification struct {
+	Message   sarifMessage    `json:"message"`
+	Locations []sarifLocation `json:"locations"`
 }
 
 type sarifComponent struct {

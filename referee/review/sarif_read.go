@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"referee/models"
+	"referee/referee/bundle"
 )
 
 var sarifMark = regexp.MustCompile(`"runs"\s*:\s*(\[|null)`)
@@ -34,8 +35,28 @@ func readSARIF(text string) ([]Entry, error) {
 		for _, result := range run.Results {
 			entries = append(entries, run.entryOf(result))
 		}
+		if err := run.failure(); err != nil {
+			entries = append(entries, Entry{CodeEntry: bundle.CodeEntry{Err: err}})
+		}
 	}
 	return entries, nil
+}
+
+// failure is not nil if the tool says that it did not get through. What it has not reported then proves nothing.
+func (run sarifRun) failure() error {
+	for _, invocation := range run.Invocations {
+		if invocation.Successful == nil || *invocation.Successful {
+			continue
+		}
+		why := "it gives no cause"
+		if said := slices.Concat(invocation.Execution, invocation.Setup); len(said) > 0 {
+			if why = said[0].Message.Text; len(said[0].Locations) > 0 {
+				why = run.pathOf(said[0].Locations[0].Physical.Artifact) + ": " + why
+			}
+		}
+		return models.Errorf(models.ErrInvalid, "%.50s did not finish (%.500s); mend that, and run it again", storable(run.Tool.Driver.Name), storable(why))
+	}
+	return nil
 }
 
 func sarifError(text string, err error) error {
@@ -58,7 +79,7 @@ func (run sarifRun) entryOf(result sarifResult) Entry {
 	message = strings.TrimSpace(storable(message))
 	title, _, _ := strings.Cut(message, "\n")
 
-	var entry Entry
+	entry := Entry{byTool: true}
 	entry.Finding = models.CodeFinding{
 		Title: fmt.Sprintf("%.300s", title), Pattern: patternOf(rule, result),
 		Source: fmt.Sprintf("%.50s", strings.Join(strings.Fields(storable(run.Tool.Driver.Name)), " ")),

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"encoding/json"
 	"io"
 	"net/url"
@@ -30,9 +31,7 @@ func WriteSARIF(w io.Writer, verdicts []models.CodeVerdict) error {
 			RuleID: rule.ID, Level: levelOf(v.Band), Rank: exact(v.Score * 100),
 			Message: sarifMessage{Text: sarifText.Replace(v.Title) + "\n\n" + v.Why}, Properties: sarifProperties{Tags: []string{string(v.Band)}},
 		}
-		if v.Path != "" {
-			result.Locations = []sarifLocation{locationOf(v)}
-		}
+		result.Locations = []sarifLocation{locationOf(v)}
 		run.Results = append(run.Results, result)
 	}
 	encoder := json.NewEncoder(w)
@@ -40,8 +39,9 @@ func WriteSARIF(w io.Writer, verdicts []models.CodeVerdict) error {
 	return encoder.Encode(sarifLog{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{run}})
 }
 
+// locationOf gives a finding that names no file or no line a place too, since GitHub refuses a whole log for one without.
 func locationOf(v models.CodeVerdict) (at sarifLocation) {
-	at.Physical.Artifact.URI = (&url.URL{Path: v.Path}).String()
+	at.Physical.Artifact.URI, at.Physical.Region.StartLine = (&url.URL{Path: cmp.Or(v.Path, "no-file")}).String(), 1
 	if line := v.TrueLine(); line > 0 {
 		at.Physical.Region.StartLine, at.Physical.Region.Snippet.Text = line, v.Snippet
 	}

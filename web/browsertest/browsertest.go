@@ -16,7 +16,7 @@ import (
 )
 
 // patience bounds each action. It is long because it only matters when a test is about to fail.
-const patience = 12 * time.Second
+const patience = time.Minute
 
 // Browser is a Chromium that ends with its test.
 type Browser struct {

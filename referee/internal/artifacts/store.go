@@ -25,7 +25,7 @@ type Files interface {
 type Service struct {
 	Files    Files
 	Findings lifecycle.Writer
-	// Life is how long rejected and suspect findings keep their evidence. Zero is for ever.
+	// Life is how long evidence is kept once no open bug rests on it. Zero is for ever.
 	Life time.Duration
 	Log  *slog.Logger
 }

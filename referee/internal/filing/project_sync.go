@@ -14,6 +14,7 @@ import (
 	"referee/models"
 	"referee/models/store"
 	"referee/referee/internal/artifacts"
+	"referee/referee/internal/lease"
 	"referee/referee/internal/lifecycle"
 	"referee/referee/internal/projects"
 	"referee/referee/internal/tick"
@@ -42,6 +43,7 @@ type Service struct {
 	Triage    *triage.Service
 	Projects  *projects.Service
 	Artifacts *artifacts.Service
+	Leases    lease.Keeper
 	PublicURL string
 	Log       *slog.Logger
 }
@@ -82,7 +84,7 @@ type projectSync struct {
 
 // Sync does what is due for a project's tracker, unless another process is at it.
 func (s *Service) Sync(ctx context.Context, slug string) error {
-	return s.Store.AloneWithJira(ctx, slug, func() error {
+	_, err := s.Leases.Try(ctx, "tracker\n"+slug, func(ctx context.Context) error {
 		p, err := s.beginSync(ctx, slug)
 		if err != nil {
 			return err
@@ -92,6 +94,7 @@ func (s *Service) Sync(ctx context.Context, slug string) error {
 		}
 		return p.end(ctx, p.work(ctx))
 	})
+	return err
 }
 
 func (s *Service) beginSync(ctx context.Context, slug string) (*projectSync, error) {

@@ -52,11 +52,11 @@ func queueOf(kind, project string) string {
 func EnqueueTries(ctx context.Context, tx *store.Store, project string, at time.Time, runs ...models.FindingRun) error {
 	jobs := make([]river.InsertManyParams, len(runs))
 	for i, run := range runs {
-		options := river.InsertOpts{Queue: ReplayQueue(project), ScheduledAt: at, Priority: 3}
+		options := river.InsertOpts{Queue: ReplayQueue(project), ScheduledAt: at, Priority: priorityAsked}
 		if run.Trigger == models.TriggerSubmission {
-			options.Priority = 2
+			options.Priority = priorityNew
 		} else if run.Trigger.IsRoutine() {
-			options.Priority = 4
+			options.Priority = priorityRoutine
 		}
 		jobs[i] = river.InsertManyParams{Args: ReplayJob{Finding: run.FindingID, Run: run.ID, Failures: run.Failures}, InsertOpts: &options}
 	}

@@ -80,12 +80,3 @@ func markExpired(run *models.Run, folder string) {
 		}
 	}
 }
-
-// CheckLiveFindings starts a run of each live finding of a site that has no open one, and returns their number.
-func (tx *Tx) CheckLiveFindings(ctx context.Context, project string, site models.Site, trigger models.Trigger) (int, error) {
-	runs, err := tx.At(site).AddRunsOfLiveFindings(ctx, project, trigger)
-	if err != nil {
-		return 0, err
-	}
-	return len(runs), EnqueueTries(ctx, tx.Store, project, time.Time{}, runs...)
-}

@@ -49,7 +49,11 @@ func replaceSecrets(project models.Project, replace func(secret) string) models.
 	for field, channel := range cloned(&project.Notify, "notify") {
 		mask := maskAddress(channel.Slack)
 		walk.visitWithMask(&channel.Slack, field+".slack", "slack "+mask, mask)
-		walk.visit(&channel.Secret, field+".secret", "webhook "+channel.Webhook)
+		mask = maskQuery(channel.Webhook)
+		if mask != channel.Webhook || strings.HasSuffix(mask, models.Masked) {
+			walk.visitWithMask(&channel.Webhook, field+".webhook", "webhook address "+mask, mask)
+		}
+		walk.visit(&channel.Secret, field+".secret", "webhook "+mask)
 	}
 	return project
 }
@@ -208,4 +212,14 @@ func maskAddress(address string) string {
 	}
 	digest := sha256.Sum256([]byte(address))
 	return fmt.Sprintf("%s/%x/%s", models.Origin(address), digest[:3], models.Masked)
+}
+
+// maskQuery is maskAddress for one whose query alone may be a secret.
+func maskQuery(address string) string {
+	path := withoutQuery(address)
+	if path == address || strings.HasSuffix(address, models.Masked) {
+		return address
+	}
+	digest := sha256.Sum256([]byte(address))
+	return fmt.Sprintf("%s?%x/%s", path, digest[:3], models.Masked)
 }

@@ -74,6 +74,9 @@ func waitsAsBefore(before, now models.Run) bool {
 
 // retryLater has a run tried again: when the site is back, when its account is no longer paused, or after a pause that grows.
 func (c *comparison) retryLater(ctx context.Context, run models.FindingRun) error {
+	if c.try.GivenUp {
+		return nil
+	}
 	if c.try.SiteDown != "" {
 		return c.tx.At(c.try.Check.Site()).BeginOutage(ctx, c.project.Slug, c.try.SiteDown)
 	}

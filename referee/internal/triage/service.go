@@ -21,6 +21,8 @@ type Service struct {
 	Artifacts *artifacts.Service
 	Leases    lease.Keeper
 	Log       *slog.Logger
+	// TokenBacklog is how many findings of one token may wait for their first verdict. Zero is no limit.
+	TokenBacklog int
 }
 
 // invalid is the error for one field of a request.

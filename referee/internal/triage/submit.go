@@ -61,7 +61,7 @@ func (s *Service) Submit(ctx context.Context, report Report) (models.Finding, er
 			// A report that was taken stays taken, whatever has become of its rule.
 			return nil
 		case fault == nil:
-			entered, err = enter(ctx, tx, report, project, check)
+			entered, err = s.enter(ctx, tx, report, project, check)
 		case bundle.IsEmpty(fault):
 			entered, err = addFinding(ctx, tx, report, models.Finding{Check: check, Verdict: judge.Empty(check.Bundle, fault), JudgedAt: tx.Now()})
 		default:
@@ -139,7 +139,7 @@ func sentBefore(ctx context.Context, tx *store.Store, report Report) (models.Fin
 }
 
 // enter takes a sound report in: as a further source of a finding that it repeats, or as a new finding.
-func enter(ctx context.Context, tx *lifecycle.Tx, report Report, project models.ProjectVersion, check models.Check) (*lifecycle.Locked, error) {
+func (s *Service) enter(ctx context.Context, tx *lifecycle.Tx, report Report, project models.ProjectVersion, check models.Check) (*lifecycle.Locked, error) {
 	subject := gate.Subject{Project: project.Project, Check: check}
 	if err := tx.LockFingerprints(ctx, report.Project, append(subject.Claims(), subject.Repeat())...); err != nil {
 		return nil, err
@@ -155,13 +155,21 @@ func enter(ctx context.Context, tx *lifecycle.Tx, report Report, project models.
 	if err != nil {
 		return nil, err
 	}
-	if _, err := finding.StartRun(ctx, models.TriggerSubmission); err != nil {
+	if err := finding.StartFirstRun(ctx, project.Project, report.Actor, s.backlogOf(report)); err != nil {
 		return nil, err
 	}
 	if err := openContradictions(ctx, tx, project, finding); err != nil {
 		return nil, err
 	}
 	return finding, tx.AddFingerprints(ctx, finding.Finding, models.LikeCheck, checkPrints(subject)...)
+}
+
+// backlogOf has no limit for a person or a scan, who send few.
+func (s *Service) backlogOf(report Report) int {
+	if report.Token == "" {
+		return 0
+	}
+	return s.TokenBacklog
 }
 
 func addFinding(ctx context.Context, tx *lifecycle.Tx, report Report, finding models.Finding) (*lifecycle.Locked, error) {

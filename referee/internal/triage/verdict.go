@@ -26,6 +26,8 @@ type Try struct {
 	Confirmed recheck.Confirmation
 	// SiteDown says what is wrong if the whole site is down.
 	SiteDown string
+	// GivenUp is set if no further try is to follow by itself.
+	GivenUp bool
 	// remembered is set if the project's memory cut the attempts short.
 	remembered remembered
 }

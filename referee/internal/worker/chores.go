@@ -15,6 +15,7 @@ type Chores struct {
 	CheckOnSchedule tick.Task
 	ExpireEvidence  tick.Task
 	ExpirePreviews  tick.Task
+	SweepEvidence   tick.Task
 	QueueDigests    tick.Task
 	scheduleScans   tick.Task
 }
@@ -42,6 +43,7 @@ func (s *Service) addChores(ctx context.Context, config *river.Config, chores Ch
 		{choreJob{"check-on-schedule"}, time.Minute, chores.CheckOnSchedule},
 		{choreJob{"schedule-scans"}, time.Minute, chores.scheduleScans},
 		{choreJob{"expire-evidence"}, time.Hour, chores.ExpireEvidence},
+		{choreJob{"sweep-evidence"}, 24 * time.Hour, chores.SweepEvidence},
 		{choreJob{"expire-previews"}, time.Hour, chores.ExpirePreviews},
 		{choreJob{"queue-digests"}, time.Hour, chores.QueueDigests},
 	} {

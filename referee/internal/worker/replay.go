@@ -40,6 +40,22 @@ func (s *Service) Replay(ctx context.Context, job lifecycle.ReplayJob) error {
 	return nil
 }
 
+// giveUpReplay shows on the finding why it waits.
+func (s *Service) giveUpReplay(ctx context.Context, job lifecycle.ReplayJob) error {
+	finding, err := s.Store.Finding(ctx, job.Finding)
+	if err != nil {
+		return err
+	}
+	return s.Triage.SaveVerdict(ctx, triage.Try{Job: job, Check: finding.Check, Attempts: failedRun(models.CauseBrowser, keepsKilling), GivenUp: true})
+}
+
+func (s *Service) checkLive(ctx context.Context, job lifecycle.CheckLiveJob) error {
+	return s.Findings.InTx(ctx, func(tx *lifecycle.Tx) error {
+		_, _, err := tx.CheckLiveBatch(ctx, job)
+		return err
+	})
+}
+
 // tryRun makes the attempts, which takes a while and so holds no transaction, and then has them judged.
 func (s *Service) tryRun(ctx context.Context, job lifecycle.ReplayJob, run models.FindingRun) error {
 	begun, err := s.Store.BeginTry(ctx, run)

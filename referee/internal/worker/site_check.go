@@ -4,8 +4,6 @@ import (
 	"context"
 	"strings"
 
-	"github.com/riverqueue/river"
-
 	"referee/models"
 	"referee/models/store"
 	"referee/referee/internal/lifecycle"
@@ -34,7 +32,7 @@ func (s *Service) RequestSiteCheck(ctx context.Context, slug, account string) er
 		if err := tx.BeginSiteCheck(ctx, slug, account); err != nil {
 			return err
 		}
-		return tx.Enqueue(ctx, siteCheckJob{Project: slug, Account: account}, &river.InsertOpts{Queue: lifecycle.ReplayQueue(slug), Priority: 1})
+		return tx.Enqueue(ctx, siteCheckJob{Project: slug, Account: account}, lifecycle.FirstInLine(slug))
 	})
 }
 

@@ -4,6 +4,7 @@ package worker
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"time"
 
@@ -26,6 +27,8 @@ const (
 	idleQueue = "idle"
 	// jobTimeout is far above the longest honest run, and only ends one that hangs.
 	jobTimeout = time.Hour
+	// mostDeaths ends a job that keeps taking its worker down with it.
+	mostDeaths = 5
 )
 
 // Replayer makes the attempts of one run.
@@ -75,16 +78,27 @@ func (s *Service) Work(ctx context.Context, chores Chores) error {
 		SoftStopTimeout: s.Drain,
 		Logger:          slog.New(warningsOnly{s.Log.Handler()}),
 	}
-	river.AddWorker(config.Workers, workOn(s.Replay))
+	river.AddWorker(config.Workers, workOnOrGiveUp(s.Replay, s.giveUpReplay))
 	river.AddWorker(config.Workers, workOn(s.Diagnose))
 	river.AddWorker(config.Workers, workOn(s.checkSite))
+	river.AddWorker(config.Workers, workOn(s.checkLive))
 	s.addChores(ctx, &config, chores)
 	return s.Store.Work(ctx, config, s.queuesOf)
 }
 
-// workOn puts a job back if it is cut short: a process that stops, or loses a lease, is no fault of the job.
+// workOn is for a job that nobody needs to be told of if it is given up.
 func workOn[Job river.JobArgs](work func(context.Context, Job) error) river.Worker[Job] {
+	return workOnOrGiveUp(work, func(context.Context, Job) error { return river.JobCancel(errors.New(keepsKilling)) })
+}
+
+var keepsKilling = fmt.Sprintf("%d workers in a row died while they were at it, so it is not tried again until someone asks", mostDeaths)
+
+// workOnOrGiveUp puts a job back if it is cut short: a process that stops, or loses a lease, is no fault of the job.
+func workOnOrGiveUp[Job river.JobArgs](work, giveUp func(context.Context, Job) error) river.Worker[Job] {
 	return river.WorkFunc(func(ctx context.Context, job *river.Job[Job]) error {
+		if store.Deaths(job.JobRow) >= mostDeaths {
+			return giveUp(ctx, job.Args)
+		}
 		err := work(ctx, job.Args)
 		if err != nil && (errors.Is(err, context.Canceled) || errors.Is(ctx.Err(), context.Canceled)) {
 			return river.JobSnooze(0)

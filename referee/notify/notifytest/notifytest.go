@@ -95,11 +95,26 @@ type session struct {
 	to       string
 }
 
-func (*session) Reset()                   {}
-func (*session) Logout() error            { return nil }
-func (*session) AuthMechanisms() []string { return []string{sasl.Plain} }
+func (*session) Reset()        {}
+func (*session) Logout() error { return nil }
 
-func (s *session) Auth(string) (sasl.Server, error) {
+// AuthMechanisms has one that cannot be used, as many servers do.
+func (*session) AuthMechanisms() []string { return []string{"CRAM-MD5", sasl.Plain, "XOAUTH2"} }
+
+// bearer takes the password as its token.
+type bearer struct{ *session }
+
+func (b bearer) Next(response []byte) (challenge []byte, done bool, err error) {
+	if b.signedIn = string(response) == "user=referee\x01auth=Bearer "+Password+"\x01\x01"; !b.signedIn {
+		return nil, true, smtp.ErrAuthFailed
+	}
+	return nil, true, nil
+}
+
+func (s *session) Auth(mechanism string) (sasl.Server, error) {
+	if mechanism == "XOAUTH2" {
+		return bearer{s}, nil
+	}
 	return sasl.NewPlainServer(func(_, _, password string) error {
 		if s.signedIn = password == Password; !s.signedIn {
 			return &smtp.SMTPError{Code: 535, Message: "wrong password " + password}

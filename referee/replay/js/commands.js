@@ -22,7 +22,7 @@ const commands = {
   outline: (_, { offending = {} }) => outline(offending),
   about() {
     glance();
-    return { title: document.title.toWellFormed(), busy: looksBusy(), landmarks: landmarks(), language: languageOf(document.documentElement) };
+    return { title: document.title.toWellFormed(), busy: looksBusy(), landmarks: landmarks(), language: languageOf(document.documentElement), stored: storedItems() };
   },
   takesFixedValues: parts => is(controlOf(only(parts)), 'select, [role=combobox], input:not([type=text], [type=email], [type=search], [type=url], [type=tel], [type=number])[type]'),
 };

@@ -99,7 +99,20 @@ async function saveStorage() {
   };
 }
 
+// The short items of web storage, among which a token may be that the steps have had the site hand out.
+function storedItems() {
+  const shortEnough = ({ value }) => value.length < 10_000;
+  try {
+    return [localStorage, sessionStorage].flatMap(itemsOf).filter(shortEnough).slice(0, 200)
+      .map(({ name, value }) => ({ name: name.toWellFormed(), value: value.toWellFormed() }));
+  } catch {
+    // An error page or a sandboxed one has no storage.
+    return [];
+  }
+}
+
 const storageCommands = {
+  storedItems,
   saveStorage,
   async restoreStorage(_, { storage }) {
     for (const { name, value } of storage.localStorage ?? []) localStorage.setItem(name, value);

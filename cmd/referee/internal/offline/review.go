@@ -41,7 +41,7 @@ func ReviewCommand() *cobra.Command {
 A FILE is SARIF 2.1.0, findings in JSON or YAML, or - for standard input.
 
 Exit code, the first that applies:
-  2  some input was bad (the other findings are still scored)
+  2  some input was bad, a tool did not finish, or none of its files is in --repo (the other findings are still scored)
   1  a reported finding is in the band of --fail-on, or above it
   0  otherwise`,
 		Example: `  referee review lint.sarif agent.yaml --repo . --diff origin/main --fail-on high
@@ -77,7 +77,7 @@ func (f *reviewFlags) run(command *cobra.Command, paths []string) error {
 	if repository != nil {
 		defer repository.Close()
 	}
-	entries, allGood := readReviews(command, paths)
+	entries, allGood := readReviews(command, paths, repository)
 	verdicts := review.Judge(entries, table, repository)
 	if f.submit != "" {
 		if verdicts, err = client.SubmitReviews(command.Context(), f.server, f.submit, verdicts); err != nil {
@@ -158,13 +158,16 @@ func (f *reviewFlags) repository(ctx context.Context) (*review.Repository, error
 }
 
 // readReviews reports what is bad, and goes on.
-func readReviews(command *cobra.Command, paths []string) (all []review.Entry, allGood bool) {
+func readReviews(command *cobra.Command, paths []string, repository *review.Repository) (all []review.Entry, allGood bool) {
 	allGood = true
 	for _, path := range paths {
 		file, data, err := cli.ReadInput(command.InOrStdin(), path)
 		var entries []review.Entry
 		if err == nil {
 			entries, err = review.Read(data)
+		}
+		if err == nil && repository != nil {
+			err = repository.CheckPaths(entries)
 		}
 		if err != nil {
 			allGood = false

@@ -75,6 +75,7 @@ func (s *server) open(ctx context.Context, settings serverSettings) (err error) 
 	}
 	config := referee.Config{
 		Store: s.db.Store, PublicURL: s.url, Mail: mail, Logger: s.logger, EvidenceLife: time.Duration(settings.evidenceDays) * 24 * time.Hour,
+		TokenBacklog: settings.tokenBacklog,
 	}
 	if s.service, err = settings.NewService(config, s.pool); err != nil {
 		return err

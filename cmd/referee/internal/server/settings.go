@@ -26,6 +26,7 @@ type serverSettings struct {
 	listen, publicURL string
 	evidenceDays      int
 	tokenRate         int
+	tokenBacklog      int
 	adopt             bool
 	oidc              access.ProviderConfig
 	smtpURL, smtpFrom string
@@ -40,8 +41,9 @@ func (s *serverSettings) declare(flags *pflag.FlagSet) {
 	s.Declare(flags)
 	flags.StringVar(&s.listen, "listen", cli.DefaultListen, "listen on `HOST:PORT`; port 0 picks a free one")
 	flags.StringVar(&s.publicURL, "public-url", "", "the `URL` at which users reach the server, if not the one it listens on")
-	flags.IntVar(&s.evidenceDays, "evidence-days", 30, "remove the evidence of rejected and suspect findings after `N` days; 0 never does")
+	flags.IntVar(&s.evidenceDays, "evidence-days", 30, "remove evidence that no queued or filed finding rests on after `N` days; 0 never does")
 	flags.IntVar(&s.tokenRate, "token-rate", 500, "let each token make `N` requests a second; 0 sets no limit")
+	flags.IntVar(&s.tokenBacklog, "token-backlog", 2500, "let each token have `N` findings waiting for their first verdict; 0 sets no limit")
 	flags.BoolVar(&s.adopt, "adopt", false, "use this key and evidence store from now on, though the database was used with others")
 	flags.StringVar(&s.oidc.Issuer, "oidc-issuer", "", "also sign people in through the OpenID Connect provider at this `URL`")
 	flags.StringVar(&s.oidc.ClientID, "oidc-client-id", "", "the client `ID` that the provider issued")
@@ -66,6 +68,9 @@ func (s serverSettings) check() error {
 	}
 	if s.tokenRate < 0 {
 		faults = append(faults, models.Fault{Field: "--token-rate", Message: "give a number of requests a second, or 0 for no limit"})
+	}
+	if s.tokenBacklog < 0 {
+		faults = append(faults, models.Fault{Field: "--token-backlog", Message: "give a number of findings, or 0 for no limit"})
 	}
 	// An empty address would listen on every interface.
 	if !strings.Contains(s.listen, ":") {

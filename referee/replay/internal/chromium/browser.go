@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-rod/rod/lib/cdp"
@@ -35,6 +36,8 @@ type Browser struct {
 	flush   chan struct{}
 	life    context.Context
 	end     context.CancelCauseFunc
+	// outgrownAt is when a page was last ended for its memory, in Unix nanoseconds.
+	outgrownAt atomic.Int64
 
 	mu       sync.Mutex
 	contexts map[proto.BrowserBrowserContextID]*Context
@@ -67,6 +70,7 @@ func Launch(ctx context.Context, binary string, moreFlags ...string) (*Browser, 
 		b.Close()
 		return nil, fmt.Errorf("%s did not start: %s", binary, cmp.Or(started.output.cause(), err.Error()))
 	}
+	go b.watchMemory()
 	b.UserAgent = strings.Replace(version.UserAgent, "HeadlessChrome", "Chrome", 1)
 	return b, nil
 }
@@ -129,6 +133,9 @@ func (b *Browser) route(event *cdp.Event) {
 			}
 		}
 	default:
+		if event.Method == "Inspector.targetCrashed" && b.justEndedAPage() {
+			event.Method = EventOutOfMemory
+		}
 		session := proto.TargetSessionID(event.SessionID)
 		if owner := b.owner(session); owner != nil {
 			owner.listener.Event(session, event.Method, event.Params)

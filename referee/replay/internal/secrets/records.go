@@ -23,6 +23,16 @@ func (s *Set) FromAttempt(attempt models.Attempt) models.Attempt {
 	return attempt
 }
 
+// FromState returns a page as a condition may see it.
+func (s *Set) FromState(state models.PageState) models.PageState {
+	seen := s.FromAttempt(models.Attempt{
+		Observed: state.Observed, URL: state.URL, Title: state.Title, Signals: state.Signals, Requests: state.Requests, Happenings: state.Happenings,
+	})
+	state.Observed, state.URL, state.Title = seen.Observed, seen.URL, seen.Title
+	state.Signals, state.Requests, state.Happenings = seen.Signals, seen.Requests, seen.Happenings
+	return state
+}
+
 // FromBody is Clean, and also masks the fields of JSON or a form that are secrets by their name.
 func (s *Set) FromBody(body string) string {
 	if mayNameSecret(body) {
@@ -43,6 +53,7 @@ func (s *Set) FromSignals(signals []models.Signal) []models.Signal {
 }
 
 func (s *Set) cleanHappenings(happened *models.Happenings) {
+	happened.Dialogs, happened.Downloads, happened.Notices = slices.Clone(happened.Dialogs), slices.Clone(happened.Downloads), slices.Clone(happened.Notices)
 	for i := range happened.Dialogs {
 		s.clean(&happened.Dialogs[i].Message)
 	}

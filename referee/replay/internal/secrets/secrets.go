@@ -41,6 +41,7 @@ var (
 	secretName = regexp.MustCompile(`(?i)pass|pwd|secret|token|otp|pin\b|key|code|auth|session`)
 	tokenName  = regexp.MustCompile(`(?i)(password|secret|token|api_?key|jwt|session_?id)$`)
 	likeToken  = regexp.MustCompile(`^[\w.+/=~-]{32,}$`)
+	webToken   = regexp.MustCompile(`^eyJ[\w-]+\.[\w-]+\.[\w-]*$`)
 	jsonField  = regexp.MustCompile(`(?i)("[\w.-]*(?:password|secret|token|api_?key|jwt|session_?id)"\s*:\s*")(?:[^"\\]|\\.)+`)
 	formField  = regexp.MustCompile(`(?i)((?:^|&)` + fieldName + `=)[^&\s]+`)
 	formPart   = regexp.MustCompile(`(?i)(; name="` + fieldName + `"\r\n\r\n)[^\r]+`)
@@ -95,7 +96,7 @@ func (s *Set) AddAccount(account models.Account) {
 		if secretName.MatchString(step.Selector) {
 			s.AddPassword(step.Value)
 		}
-		s.addTokensIn(step.Body)
+		s.addTokensIn(step.Body, s.addToken)
 	}
 	s.addGate(account.Headers, account.BasicAuth)
 	s.AddSession(account.StorageState)
@@ -117,26 +118,40 @@ func (s *Set) AddSession(state models.StorageState) {
 	for _, origin := range state.Origins {
 		for _, item := range origin.LocalStorage {
 			s.addToken(item.Name, item.Value)
-			s.addTokensIn(item.Value)
+			s.addTokensIn(item.Value, s.addToken)
 		}
 		for _, database := range origin.IndexedDB {
 			for _, store := range database.Stores {
 				for _, record := range store.Records {
-					s.addTokensIn(fmt.Sprintf("[%s,%s]", cmp.Or(string(record.Key), "0"), cmp.Or(string(record.Value), string(record.ValueEncoded))))
+					s.addTokensIn(fmt.Sprintf("[%s,%s]", cmp.Or(string(record.Key), "0"), cmp.Or(string(record.Value), string(record.ValueEncoded))), s.addToken)
 				}
 			}
 		}
 	}
 }
 
+// AddStored adds the tokens in the storage of a page at any later time. By then a long word may be the id of a record, so
+// only a name or the shape of a JWT makes one a token.
+func (s *Set) AddStored(items []models.StoredItem) {
+	add := func(name, value string) {
+		if tokenName.MatchString(name) || webToken.MatchString(value) {
+			s.add(value, shortestToken)
+		}
+	}
+	for _, item := range items {
+		add(item.Name, item.Value)
+		s.addTokensIn(item.Value, add)
+	}
+}
+
 // addTokensIn takes each text in some JSON for the value of the text before it.
-func (s *Set) addTokensIn(encoded string) {
+func (s *Set) addTokensIn(encoded string, add func(name, value string)) {
 	tokens := json.NewDecoder(strings.NewReader(encoded))
 	var name string
 	for token, err := tokens.Token(); err == nil; token, err = tokens.Token() {
 		// Playwright writes a field as {"k": name, "v": value}.
 		if text, is := token.(string); is && text != "v" {
-			s.addToken(name, text)
+			add(name, text)
 			name = text
 		}
 	}
