@@ -1,5 +1,5 @@
 // Command eval sends generated findings about the demo shop through a real server and browser, prints what became of
-// them, and lets a scan find what it can. It fails if a target is missed. docs/evaluation.md explains the method.
+// them, and lets a scan find what it can. It fails if a target is missed. docs/development.md explains the method.
 package main
 
 import (

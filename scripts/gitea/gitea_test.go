@@ -1,6 +1,6 @@
 //go:build gitea
 
-// Package gitea judges the findings of docs/gitea-example.md on a real Gitea, with the built program.
+// Package gitea judges the findings of docs/examples.md on a real Gitea, with the built program.
 package gitea
 
 import (

@@ -34,7 +34,7 @@ type example struct{ project, search, usedName, freshName string }
 
 func readExample(t *testing.T) example {
 	t.Helper()
-	page, err := os.ReadFile("../../docs/gitea-example.md")
+	page, err := os.ReadFile("../../docs/examples.md")
 	must(t, err)
 	blocks := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(string(page), -1)
 	if len(blocks) != 4 {
