@@ -39,7 +39,7 @@ test-programs: deps node-deps build ## Test against Mailpit, PgBouncer, an OpenI
 test-scan: deps build ## Let a scan act on a real Gitea, which takes some minutes (installed with micromamba, or GITEA=PATH)
 	GITEA="$(or $(GITEA),$$(scripts/conda-program.sh gitea 1.25.5 gitea))" go test -timeout 30m -tags gitea -count 1 -v -run AScanThatActs ./scripts/gitea
 
-chaos: deps build ## Judge 200 findings while workers, browsers, the server, PostgreSQL and the site are killed
+chaos: deps build ## Judge findings while workers, browsers, the server, PostgreSQL and the site are killed, and the disk fills
 	go test -timeout 25m -tags chaos -count 1 -v ./scripts/chaos
 
 lint: lint-js lint-api ## Run ESLint, apidiff, go vet and golangci-lint, and check that generated code and go.mod are current
@@ -74,7 +74,7 @@ bench: bench-replay bench-load ## Run every benchmark (Linux; leave the machine 
 bench-replay: deps node-deps build ## Measure replays against Playwright Test, and memory over 1,000 attempts
 	go run ./referee/replay/bench $(ARGS)
 
-bench-load: deps build ## Measure pages, submissions and the server's memory at 10,000 and 100,000 findings
+bench-load: deps build ## Measure pages, decisions, deploys, submissions and the server's memory at 10,000 and 100,000 findings
 	go run ./scripts/load $(ARGS)
 
 screenshots: deps ## Run the demo, and save the README's two pictures of it in docs/images/

@@ -70,11 +70,11 @@ func TestTheResolutionMapKeepsOnlyWhatDiffers(t *testing.T) {
 	lead := s.Person(t, models.RoleLead)
 	form := url.Values{
 		"jira.url": {jira.URL}, "jira.project": {"SHOP"}, "jira.webhook_secret": {jira.Settings().WebhookSecret}, "jira.fields": {"Team: Web"},
-		"jira.resolutions.approve": {"done\r\nErledigt"}, "jira.resolutions.false_positive": {"Cannot Reproduce\nNot a Bug\nWon’t Do"},
+		"jira.resolutions.approve": {"done\r\nErledigt"}, "jira.resolutions.false_positive": {"Cannot Reproduce\nNot a Bug\nRejected\nInvalid\nWon’t Do"},
 		"jira.resolutions.wont_fix": {"Won't Fix\nwont do"},
 	}
-	wantPage(t, lead.PostForm(t, "/projects/shop/settings/jira", form), http.StatusUnprocessableEntity, "is listed twice", "Team = Web; see “Team: Web”")
-	form.Set("jira.resolutions.wont_fix", "Won't Fix")
+	wantPage(t, lead.PostForm(t, "/projects/shop/settings/jira", form), http.StatusUnprocessableEntity, "is listed twice", "Components = Cart; see “Team: Web”")
+	form.Set("jira.resolutions.wont_fix", "Won't Fix\nCancelled\nCanceled\nDeclined")
 	form.Del("jira.fields")
 	wantPage(t, lead.PostForm(t, "/projects/shop/settings/jira", form), http.StatusSeeOther)
 	stored, err := s.Store.Project(t.Context(), "shop")

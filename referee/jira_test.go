@@ -181,3 +181,15 @@ func TestLinkingAnIssueTakesThePlaceOfANewOne(t *testing.T) {
 		}
 	})
 }
+
+func TestATicketIsFiledInAGermanJiraWithApps(t *testing.T) {
+	inBothDialects(t, func(t *testing.T, dialect jiratest.Dialect) {
+		d := newDesk(t, 2)
+		for want, fields := range map[string]map[string]string{"  ": nil, `7 "South" 42`: {"Account": "Support", "Region": "south", "Sprint": "42"}} {
+			d.with(t, dialect, func(s *jiratest.Site) { s.Apps, s.German = true, true })
+			d.Change(t, func(p *models.Project) { p.Jira.Fields = fields })
+			d.approve()
+			equal(t, "the apps' fields", d.filedOnce(0).Apps, want)
+		}
+	})
+}

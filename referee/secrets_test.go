@@ -113,3 +113,25 @@ func TestSecretsAreGivenAgainForWhoeverCouldNewlyReadThem(t *testing.T) {
 		})
 	}
 }
+
+func TestAWebhooksQueryIsMaskedAlsoInWhatWasStoredBefore(t *testing.T) {
+	h := refereetest.New(t, refereetest.NoWorkers)
+	const file = "base_url: https://shop.example\nnotify: [{webhook: 'https://hooks.example/in?token=hush'}]"
+	applied := applyFile(t, h, file)
+	masked := applied.Project.Notify[0].Webhook
+	if !models.Match("https://hooks.example/in?*/"+models.Masked, masked) || strings.Contains(masked, "hush") {
+		t.Errorf("the address is shown as %s", masked)
+	}
+	equal(t, "version after applying what is shown", applyFile(t, h, bundle.WriteProject(applied.Project)).Version, applied.Version)
+
+	// The last release stored it openly.
+	_, sealed, err := h.Store.SealedProject(t.Context(), refereetest.Project)
+	ok(t, err)
+	applied.Project.Notify[0].Webhook = "https://hooks.example/in?token=hush"
+	ok(t, h.Store.RewriteProjectVersion(t.Context(), applied, sealed))
+	ok(t, h.Service.Install(t.Context(), false))
+	stored, err := h.Store.Project(t.Context(), refereetest.Project)
+	ok(t, err)
+	equal(t, "address after the upgrade", stored.Project.Notify[0].Webhook, masked)
+	equal(t, "version after applying the same file", applyFile(t, h, file).Version, applied.Version)
+}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -92,6 +93,21 @@ func fileAtOnce(p *models.Project) { p.Thresholds.File = 0.55 }
 // anHourAgo sets the service's clock back, so that what it puts off for a while is due at once.
 func anHourAgo(config *referee.Config) {
 	config.Store = config.Store.WithClock(func() time.Time { return time.Now().Add(-time.Hour) })
+}
+
+// calendar is a clock that begins two years ago, so that no job has to wait for the real one.
+type calendar struct{ behind atomic.Int64 }
+
+func newCalendar() *calendar {
+	c := &calendar{}
+	c.pass(-2 * 365 * 24 * time.Hour)
+	return c
+}
+
+func (c *calendar) pass(span time.Duration) { c.behind.Add(-int64(span)) }
+
+func (c *calendar) use(config *referee.Config) {
+	config.Store = config.Store.WithClock(func() time.Time { return time.Now().Add(-time.Duration(c.behind.Load())) })
 }
 
 func contains(t *testing.T, text string, parts ...string) {

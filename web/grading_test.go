@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -58,6 +59,10 @@ func TestExportHasEveryFindingAndNoFormula(t *testing.T) {
 		if got := rows[250][slices.Index(rows[0], column)]; got != want {
 			t.Errorf("%s is %q, want %q", column, got, want)
 		}
+	}
+
+	if row := strings.Join(rows[250], " "); regexp.MustCompile(`\.\d{13}`).MatchString(row) {
+		t.Errorf("a number has the noise of its binary form: %s", row)
 	}
 
 	var line struct {

@@ -150,6 +150,7 @@ func startReader(t *testing.T, manual manual) manualReader {
 		"docs/examples/findings/02-a.yaml": readRepositoryFile(t, "docs/examples/findings/02-lowest-price-by-rule.yaml"),
 		"agent.yaml":                       manual.page(t, "docs/code-review.md").blocksIn("yaml")[0].text,
 		"lint.sarif":                       readRepositoryFile(t, "referee/review/testdata/faulty.sarif"),
+		"store.go":                         "package store\n",
 		"trace.zip":                        traceOfAFailedTest(t),
 		"flow.json":                        `{"title": "Garden", "steps": [{"type": "navigate", "url": "https://staging.shop.example/category/garden"}]}`,
 	}

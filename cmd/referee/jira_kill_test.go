@@ -58,8 +58,8 @@ func TestKillingTheServerAtEachStageOfFilingLeavesOneTicket(t *testing.T) {
 			for _, file := range issues[0].Attachments {
 				names[file.Name] = true
 			}
-			const screenshotAndBundle, evidenceAndNote = 2, 2
-			if want := screenshotAndBundle + len(content.Files); len(names) != want || len(issues[0].Attachments) != want {
+			const screenshotBundleAndProject, evidenceAndNote = 3, 2
+			if want := screenshotBundleAndProject + len(content.Files); len(names) != want || len(issues[0].Attachments) != want {
 				t.Errorf("the issue has %d attachments, named %v; want %d", len(issues[0].Attachments), names, want)
 			}
 			if len(issues[0].Comments) != evidenceAndNote {

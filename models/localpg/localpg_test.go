@@ -3,12 +3,15 @@ package localpg
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/jackc/pgx/v5"
@@ -138,6 +141,58 @@ func TestOneFolderThroughItsLife(t *testing.T) {
 	if info, err := os.Stat(closed); err != nil || info.Mode().Perm() != 0o700 {
 		t.Errorf("the parent folder is now %v (%v), want it left closed", info, err)
 	}
+}
+
+func TestAServerThatEndsByItselfIsBackAtItsAddress(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	server := must(t, Start, dir)
+	defer stop(t, server)
+	began := query(t, server, "CREATE TABLE kept AS SELECT 'yes' AS answer; SELECT pg_postmaster_start_time()")
+	pidFile, err := os.ReadFile(clusterIn(dir).pidFile())
+	if err != nil {
+		t.Fatal(err)
+	}
+	pid, _ := strconv.Atoi(strings.Fields(string(pidFile))[0])
+	ended := server.process.ended
+	if err := syscall.Kill(pid, syscall.SIGQUIT); err != nil {
+		t.Fatal(err)
+	}
+	<-ended
+	// The same wait as at a first start, with no process whose end would cut it short.
+	if err := clusterIn(dir).awaitReady(t.Context(), &Server{socketDir: server.socketDir, process: &process{}}); err != nil {
+		t.Fatal(err)
+	}
+	if query(t, server, "SELECT pg_postmaster_start_time() FROM kept") == began {
+		t.Error("the server never ended")
+	}
+}
+
+func TestAProcessIDThatIsAnothersByNowDoesNotStopAStart(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	server, pidFile := must(t, Start, dir), clusterIn(dir).pidFile()
+	left, err := os.ReadFile(pidFile)
+	stop(t, server)
+	// PostgreSQL minds only the processes of its own user.
+	c := clusterIn(dir)
+	if err == nil {
+		c.handle, err = os.Open(c.dir)
+	}
+	if err == nil {
+		defer c.handle.Close()
+		c.user, err = runAs(c.handle)
+	}
+	other := c.command("/bin/sleep", "600")
+	if err = errors.Join(err, other.Start()); err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _, _ = other.Process.Kill(), other.Wait() }()
+	_, rest, _ := strings.Cut(string(left), "\n")
+	if err := errors.Join(os.WriteFile(pidFile, fmt.Appendf(nil, "%d\n%s", other.Process.Pid, rest), 0o600), c.handOver(pidFile)); err != nil {
+		t.Fatal(err)
+	}
+	stop(t, must(t, Start, dir))
 }
 
 func TestThrowawayLeavesNothingAfterKill9(t *testing.T) {

@@ -90,10 +90,12 @@ func (s *Store) FinishRescorings(ctx context.Context, requests []Rescoring) erro
 }
 
 // PutOffRescorings replaces a rule's requests with one that only rewrites the stored numbers, some time from now.
+// One that was put off before keeps its time.
 func (s *Store) PutOffRescorings(ctx context.Context, requests []Rescoring, by time.Duration) error {
 	return s.InTx(ctx, func(tx *Store) error {
-		err := tx.db.Exec("INSERT INTO rescorings (project, rule, moved, held_until) VALUES (?, ?, true, ?)",
-			requests[0].Project, requests[0].Rule, s.databaseTime(by)).Error
+		err := tx.db.Exec("INSERT INTO rescorings (project, rule, moved, held_until) SELECT @project, @rule, true, least(@due, min(held_until)) "+
+			"FROM rescorings WHERE project = @project AND rule = @rule AND moved",
+			sql.Named("project", requests[0].Project), sql.Named("rule", requests[0].Rule), sql.Named("due", s.databaseTime(by))).Error
 		if err != nil {
 			return fmt.Errorf("putting off a rescoring: %w", err)
 		}

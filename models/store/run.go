@@ -47,7 +47,7 @@ func (s *Store) AddRun(ctx context.Context, finding int64, trigger models.Trigge
 	return row.model(), err
 }
 
-// Backlog counts a sender's findings that wait for their first verdict, in all projects, and those of them from one source.
+// Backlog counts a sender's findings that wait for their first verdict, and those of them from one source.
 type Backlog struct{ OfSender, OfSource int }
 
 // JoinBacklog notes whose report a run is for, and returns the backlog before it, counted up to most.

@@ -150,32 +150,38 @@ func TestFaults(t *testing.T) {
 			"1 titel: unknown key; did you mean title?", "3 steps[1]: *did you mean click?", "4 steps[2].timeout: *did you mean timeout_ms?",
 			"5 setup.network: *use one of none, fast-4g", "5 setup.locale: *de-DE", "5 setup.timezone: *Europe/Berlin",
 		}},
-		"only a title":        {text: "title: T", empty: true, faults: []string{"1 steps: there are none", "1 condition: is missing"}},
-		"no selector":         {text: start + "- click\nobserve: {a: {as: text}}", empty: true, faults: []string{"5 steps[2].selector: is missing", "6 observe.a.selector: is missing"}},
-		"rule and condition":  {text: start + "condition: 'true'", faults: []string{"5 condition: *not both"}},
-		"hash in a step":      {text: start + "- click form #buy\n- click #buy", faults: []string{"5 steps[2]: *quotes", "6 steps[3]: *quotes"}},
-		"hash as a selector":  {text: start + "observe:\n  a:\n    selector: #id\n    as: text #fine", faults: []string{"7 observe.a.selector: *quotes"}},
-		"hash in a flow":      {text: start + "observe:\n  a: {selector: #id, as: text}", faults: []string{"*put quotes around any value that starts with #"}},
-		"colon in a step":     {text: start + `- fill a "b: c"`, faults: []string{"5 steps[2]: has no action*in quotes"}},
-		"bad selector":        {text: start + "- click a[b", faults: []string{"5 steps[2].selector: "}},
-		"bad key":             {text: start + "- press Entr", faults: []string{"5 steps[2].key: *Entr"}},
-		"missing fields":      {text: start + "- {action: fill, selector: a}\n- {action: dialog}", faults: []string{"5 steps[2].value: is missing", "6 steps[3].accept: is missing"}},
-		"upload of a path":    {text: start + "- {action: upload, selector: a, files: [notes.txt]}", faults: []string{"5 steps[2].files[1]: *never reads a path"}},
-		"numbers":             {text: start + "- tab 1.5\n- {action: reload, timeout_ms: 5s}", faults: []string{"5 steps[2].index: *whole", `6 steps[3].timeout_ms: *not "5s"`}},
-		"key twice":           {text: start + "title: U\nRULE: x", faults: []string{"5 title: is given twice (first on line 1)", "6 rule: is given twice"}},
-		"name that is taken":  {text: start + "observe: {status: {selector: a, as: text}}", faults: []string{"5 observe.status: *another name"}},
-		"nul":                 {text: start + `x-a: ["\0"]`, faults: []string{"5 x-a[1]: *NUL"}},
-		"nul in a short step": {text: start + `- fill a "\x00"`, faults: []string{"5 steps[2]: *NUL"}},
-		"latin-1":             {text: start + "source: J\xfcrgen", faults: []string{"5 *not UTF-8"}},
-		"broken json":         {text: "{\n\"title\": \"T\"\n\"steps\": []}", faults: []string{"3 this is not valid JSON"}},
-		"json with a comment": {text: "// found today\n{\n\"title\": \"T\"}", faults: []string{"*remove the comments"}},
-		"no-break space":      {text: "title:\u00a0T\nrule: x", faults: []string{"*no-break spaces"}},
-		"cut json":            {text: "{\n\"title\": \"T\",", faults: []string{"2 the JSON ends too early"}},
-		"too many steps":      {text: start + strings.Repeat("- reload\n", 200), faults: []string{"4 steps: there are 201 steps, and the limit is 200"}},
-		"too large":           {text: start + "description: " + strings.Repeat("x", maxBytes), faults: []string{"1 *limit of 1 MiB"}},
-		"too deep":            {text: start + "x-a: " + strings.Repeat("[", 32) + strings.Repeat("]", 32), faults: []string{"1 it nests 33 deep"}},
-		"alias bomb":          {text: start + bomb, faults: []string{"1 the YAML aliases expand"}},
-		"alias loop":          {text: start + "x-a: &a [*a]", faults: []string{"5 a YAML alias refers to"}},
+		"only a title":              {text: "title: T", empty: true, faults: []string{"1 steps: there are none", "1 condition: is missing"}},
+		"no selector":               {text: start + "- click\nobserve: {a: {as: text}}", empty: true, faults: []string{"5 steps[2].selector: is missing", "6 observe.a.selector: is missing"}},
+		"rule and condition":        {text: start + "condition: 'true'", faults: []string{"5 condition: *not both"}},
+		"hash in a step":            {text: start + "- click form #buy\n- click #buy", faults: []string{"5 steps[2]: *quotes", "6 steps[3]: *quotes"}},
+		"hash as a selector":        {text: start + "observe:\n  a:\n    selector: #id\n    as: text #fine", faults: []string{"7 observe.a.selector: *quotes"}},
+		"hash in a flow":            {text: start + "observe:\n  a: {selector: #id, as: text}", faults: []string{"*put quotes around any value that starts with #"}},
+		"colon in a step":           {text: start + `- fill a "b: c"`, faults: []string{"5 steps[2]: has no action*in quotes"}},
+		"bad selector":              {text: start + "- click a[b", faults: []string{"5 steps[2].selector: "}},
+		"bad key":                   {text: start + "- press Entr", faults: []string{"5 steps[2].key: *Entr"}},
+		"missing fields":            {text: start + "- {action: fill, selector: a}\n- {action: dialog}", faults: []string{"5 steps[2].value: is missing", "6 steps[3].accept: is missing"}},
+		"upload of a path":          {text: start + "- {action: upload, selector: a, files: [notes.txt]}", faults: []string{"5 steps[2].files[1]: *never reads a path"}},
+		"numbers":                   {text: start + "- tab 1.5\n- {action: reload, timeout_ms: 5s}", faults: []string{"5 steps[2].index: *whole", `6 steps[3].timeout_ms: *not "5s"`}},
+		"key twice":                 {text: start + "title: U\nRULE: x", faults: []string{"5 title: is given twice (first on line 1)", "6 rule: is given twice"}},
+		"name that is taken":        {text: start + "observe: {status: {selector: a, as: text}}", faults: []string{"5 observe.status: *another name"}},
+		"nul":                       {text: start + `x-a: ["\0"]`, faults: []string{"5 x-a[1]: *NUL"}},
+		"nul in a short step":       {text: start + `- fill a "\x00"`, faults: []string{"5 steps[2]: *NUL"}},
+		"latin-1":                   {text: start + "source: J\xfcrgen", faults: []string{"5 *not UTF-8"}},
+		"broken json":               {text: "{\n\"title\": \"T\"\n\"steps\": []}", faults: []string{"3 this is not valid JSON"}},
+		"json with a comment":       {text: "// found today\n{\n\"title\": \"T\"}", faults: []string{"*remove the comments"}},
+		"no-break space":            {text: "title:\u00a0T\nrule: x", faults: []string{"*no-break spaces"}},
+		"json around a comment":     {text: "{\n\"title\": \"T\",\n// the rule\n\"rule\": \"no-js-error\",\n\"steps\": [\"goto /\"]}", faults: []string{"3 *remove the comments"}},
+		"no-break space later":      {text: start + "source:\u00a0finder: one", faults: []string{"5 *no-break spaces"}},
+		"no-break space at the end": {text: start + "source:\u00a0finder", faults: []string{"5 *no-break spaces"}},
+		"huge window":               {text: start + "setup: {viewport: {width: 10000, height: 10000}}", faults: []string{"5 setup.viewport: *limit of 4096 × 4096"}},
+		"huge window later":         {text: start + "- {action: resize, width: 9000, height: 9000}", faults: []string{"5 steps[2]: *limit of 4096 × 4096"}},
+		"long address":              {text: start + "- goto /" + strings.Repeat("a", 9000), faults: []string{"5 steps[2]: *limit of 8192 bytes"}},
+		"cut json":                  {text: "{\n\"title\": \"T\",", faults: []string{"2 the JSON ends too early"}},
+		"too many steps":            {text: start + strings.Repeat("- reload\n", 200), faults: []string{"4 steps: there are 201 steps, and the limit is 200"}},
+		"too large":                 {text: start + "description: " + strings.Repeat("x", maxBytes), faults: []string{"1 *limit of 1 MiB"}},
+		"too deep":                  {text: start + "x-a: " + strings.Repeat("[", 32) + strings.Repeat("]", 32), faults: []string{"1 it nests 33 deep"}},
+		"alias bomb":                {text: start + bomb, faults: []string{"1 the YAML aliases expand"}},
+		"alias loop":                {text: start + "x-a: &a [*a]", faults: []string{"5 a YAML alias refers to"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			entry := readOne(t, test.text)
@@ -244,4 +250,21 @@ func FuzzRead(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestALongTitleIsCut(t *testing.T) {
+	entry := readOne(t, "title: "+strings.Repeat("ä", 400_000)+"\nrule: no-js-error\nsteps: [goto /]")
+	if want := strings.Repeat("ä", 499) + "…"; entry.Err != nil || entry.Check.Bundle.Title != want {
+		t.Errorf("got %d bytes of title and %v", len(entry.Check.Bundle.Title), entry.Err)
+	}
+}
+
+func TestAFileHasALimitOfDocuments(t *testing.T) {
+	for form, text := range map[string]string{
+		"YAML": strings.Repeat("---\na: 1\n", 100_000), "JSON lines": strings.Repeat("{}\n", 100_000), "a list": "[" + strings.Repeat("{},", 100_000) + "{}]",
+	} {
+		if _, err := Read([]byte(text)); !errors.Is(err, errTooManyDocuments) {
+			t.Errorf("%s gave %v", form, err)
+		}
+	}
 }

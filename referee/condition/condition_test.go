@@ -130,9 +130,11 @@ func TestRefusals(t *testing.T) {
 		`requests.all(r, r.code == 200)`:    "method, url, status and body",
 		`out.matches("(")`:                  "invalid matches argument",
 		`out.replace("", out) == ""`:        "would cost too much",
-		`prices.all(a, prices.all(b, prices.all(c, a + b > c)))`:  "would cost too much",
-		strings.Repeat("(", 99) + "vat" + strings.Repeat(")", 99): "nested more than",
-		strings.Repeat("vat && ", 300) + "vat":                    "the limit is 2000",
+		`prices.all(a, prices.all(b, prices.all(c, a + b > c)))`:     "would cost too much",
+		"size([[1]]" + strings.Repeat(".map(a,{a:a})", 20) + ") > 0": "would cost too much",
+		"size([[1]]" + strings.Repeat(".map(a,[a,a])", 20) + ") > 0": "would cost too much",
+		strings.Repeat("(", 99) + "vat" + strings.Repeat(")", 99):    "nested more than",
+		strings.Repeat("vat && ", 300) + "vat":                       "the limit is 2000",
 	} {
 		if _, err := compile(source); models.KindOf(err) != models.ErrInvalid || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60s: got %v, want %q", source, err, want)

@@ -34,6 +34,7 @@ func TestConnectionTestNamesWhatIsWrong(t *testing.T) {
 		{"Login", models.CheckFailed, "there is no Jira at", func(j *models.Jira, _ *site) { j.URL += "/browse/SHOP" }},
 		{"Login", models.CheckFailed, "no token", func(j *models.Jira, _ *site) { j.Token = "" }},
 		{"Login", models.CheckFailed, "does not accept the token", func(_ *models.Jira, s *site) { s.Token, s.Anonymous, s.Silent = "new", true, true }},
+		{"Login", models.CheckFailed, "write:jira-work", func(_ *models.Jira, s *site) { s.NarrowToken = true }},
 		{"Project", models.CheckFailed, `no project "WEB"`, func(j *models.Jira, _ *site) { j.Project = "WEB" }},
 		{"Issue type", models.CheckFailed, "Story, Task, Epic, Bug", func(j *models.Jira, _ *site) { j.IssueType = "Defect" }},
 		{"Permissions", models.CheckFailed, "Add Comments", func(_ *models.Jira, s *site) { s.Denied = "ADD_COMMENTS" }},

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -83,6 +84,8 @@ type trial struct {
 	// baseline is the trial on the baseline, if one was made. That one has onBaseline set.
 	baseline             *trial
 	onBaseline, readOnly bool
+	// needsAccount is set once an attempt could not share its account.
+	needsAccount atomic.Bool
 }
 
 func (j *Judge) newTrial(c Case, opts Options, rule compiledRule) *trial {

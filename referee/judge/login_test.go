@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -125,6 +126,38 @@ func TestALoginIsReusedUntilItIsRefused(t *testing.T) {
 	}
 }
 
+func TestAttemptsShareAKeptLoginOnlyWhileTheyRead(t *testing.T) {
+	var basket, readers atomic.Int32
+	// The first reader has logged in, and is alone. The other two are answered only once both have asked.
+	together := make(chan struct{})
+	table := door(withCookie("sid=good; HttpOnly", page("Welcome")))
+	table["/read"] = func(w http.ResponseWriter, r *http.Request) {
+		switch readers.Add(1) {
+		case 2:
+			select {
+			case <-together:
+			case <-r.Context().Done():
+			}
+		case 3:
+			close(together)
+		}
+		page(`<p id="out">read</p>`)(w, r)
+	}
+	table["/basket"] = page(`<p id="out"></p><button onclick="fetch('/add', {method: 'POST'}).then(r => r.text()).then(say)">Add</button>
+		<a onclick="fetch('/empty', {method: 'POST'})">Empty</a>`)
+	table["/add"] = func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, basket.Add(1)) }
+	table["/empty"] = func(http.ResponseWriter, *http.Request) { basket.Store(0) }
+	b, shop := newBench(t), serve(t, table)
+	for _, flow := range []string{"[goto /read]" + says("read"), "[goto /basket, click a, click button]" + says("1")} {
+		for _, attempt := range b.verdict(t, caseAt(t, shop.URL, sam(", reuse_login: true"), "setup: {account: sam}\nsteps: "+flow), judge.Options{}).Attempts {
+			held.require(t, attempt)
+		}
+	}
+	if got := []int{shop.count("/session"), shop.count("/read"), shop.count("/empty"), shop.count("/add")}; !slices.Equal(got, []int{1, 3, 3, 3}) {
+		t.Errorf("the site counted %v logins, reads, emptyings and additions", got)
+	}
+}
+
 func TestIndexedDBIsRestoredAndItsTokensAreMasked(t *testing.T) {
 	shop := serve(t, pages{"/": page(`<p id="out"></p><script>indexedDB.open('auth').onsuccess = e =>
 		e.target.result.transaction('users').objectStore('users').index('by name').get('Sam').onsuccess = ({target: {result: user}}) =>
@@ -133,7 +166,7 @@ func TestIndexedDBIsRestoredAndItsTokensAreMasked(t *testing.T) {
 		name: users, indexes: [{name: by name, keyPath: name}], records: [{key: me, valueEncoded: {id: 1, o: [
 			{k: name, v: Sam}, {k: accessToken, v: made-up-token}, {k: since, v: {d: "2031-01-01T00:00:00.000Z"}}]}}]}]}]}]}}}`
 	got := newBench(t).once(t, caseAt(t, shop.URL, strings.ReplaceAll(settings, "\t", " "),
-		"setup: {account: sam}\nsteps: [goto /]"+says("Sam made-up-token 2031-01-01T00:00:00.000Z")))
+		"setup: {account: sam}\nsteps: [goto /]"+says("Sam [secret] 2031-01-01T00:00:00.000Z")))
 	held.require(t, got)
 	if stored, _ := json.Marshal(got); strings.Contains(string(stored), "made-up-token") {
 		t.Errorf("the token is in %s", stored)

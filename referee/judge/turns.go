@@ -3,6 +3,7 @@ package judge
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	"referee/models"
@@ -11,7 +12,7 @@ import (
 
 // Turns limits how many attempts use one thing at a time.
 type Turns interface {
-	// Take waits for one of a line's seats. The turn ends early if the seat is lost. The only error is the context's.
+	// Take waits until fewer than seats of those who asked earlier are still in a line. The turn ends early if the seat is lost. The only error is the context's.
 	Take(ctx context.Context, line string, seats int) (turn context.Context, release func(), err error)
 }
 
@@ -37,6 +38,9 @@ func linesOf(c Case) (lines []line) {
 		}
 		for _, account := range c.Check.Bundle.Accounts() {
 			lines = append(lines, line{"account " + site + " " + account, 1})
+			if c.Project.Accounts[account].ReuseLogin {
+				lines = append(lines, line{"readers " + site + " " + account, 1})
+			}
 		}
 	}
 	if seats := c.Project.Replays.Concurrent; seats > 0 {
@@ -46,7 +50,62 @@ func linesOf(c Case) (lines []line) {
 }
 
 func (t *trial) replayInTurn(ctx context.Context, job replay.Job) (replay.Recording, error) {
+	if t.mayShareAccount() {
+		recording, err := t.replayBesideReaders(ctx, job)
+		if !recording.NeedsAccount && !errors.Is(err, errTurnEnded) {
+			return recording, err
+		}
+		t.needsAccount.Store(true)
+	}
 	return t.replayAfter(ctx, linesOf(t.c), job)
+}
+
+// mayShareAccount is true of a flow under one kept login, until one of its attempts has been about to write.
+func (t *trial) mayShareAccount() bool {
+	accounts := t.c.Check.Bundle.Accounts()
+	switch {
+	case len(accounts) != 1 || !t.c.Project.Accounts[accounts[0]].ReuseLogin:
+		return false
+	case t.c.Project.Reset.URL != "" || len(t.c.Check.Bundle.Cleanup) > 0:
+		return false
+	default:
+		return !t.readOnly && !t.needsAccount.Load()
+	}
+}
+
+// replayBesideReaders holds the account's line only to join its readers. Whoever needs the account alone keeps that line,
+// and so has just the earlier readers to wait for. That includes the attempt that must log in first.
+func (t *trial) replayBesideReaders(ctx context.Context, job replay.Job) (replay.Recording, error) {
+	lines := linesOf(t.c)
+	account, readers := lines[0], lines[1]
+	turn, release, err := t.judge.turns.Take(ctx, account.name, account.seats)
+	if err != nil {
+		return replay.Recording{}, err
+	}
+	release = sync.OnceFunc(release)
+	defer release()
+	if !t.judge.pool.KeepsLogin(job.Project, t.c.Check.Bundle.Accounts()[0]) {
+		return t.replayDuring(turn, lines[1:], job)
+	}
+	turn, leave, err := t.judge.turns.Take(ctx, readers.name, mostReaders)
+	if err != nil {
+		return replay.Recording{}, err
+	}
+	defer leave()
+	release()
+	job.SharesAccount = true
+	return t.replayDuring(turn, lines[2:], job)
+}
+
+// mostReaders bounds the attempts that a site sees under one session at a time.
+const mostReaders = 8
+
+func (t *trial) replayDuring(turn context.Context, lines []line, job replay.Job) (replay.Recording, error) {
+	recording, err := t.replayAfter(turn, lines, job)
+	if turn.Err() != nil {
+		return replay.Recording{}, errTurnEnded
+	}
+	return recording, err
 }
 
 // replayAfter waits in each line, and then replays. An attempt that loses its turn may have been disturbed, and is made anew.
@@ -61,11 +120,7 @@ func (t *trial) replayAfter(ctx context.Context, lines []line, job replay.Job) (
 		}
 		recording, err := func() (replay.Recording, error) {
 			defer release()
-			recording, err := t.replayAfter(turn, lines[1:], job)
-			if turn.Err() != nil {
-				err = errTurnEnded
-			}
-			return recording, err
+			return t.replayDuring(turn, lines[1:], job)
 		}()
 		if !errors.Is(err, errTurnEnded) {
 			return recording, err
@@ -78,26 +133,42 @@ func (t *trial) replayAfter(ctx context.Context, lines []line, job replay.Job) (
 
 var errTurnEnded = errors.New("the turn has ended")
 
-// localTurns are those of one process, in the order of asking.
+// localTurns are those of one process.
 type localTurns struct {
 	mu    sync.Mutex
-	seats map[line]chan struct{}
+	lines map[string][]*place
 }
 
-func newTurns() *localTurns { return &localTurns{seats: map[line]chan struct{}{}} }
+type place struct {
+	seats  int
+	seated func()
+}
+
+func newTurns() *localTurns { return &localTurns{lines: map[string][]*place{}} }
 
 func (t *localTurns) Take(ctx context.Context, name string, seats int) (turn context.Context, release func(), err error) {
-	t.mu.Lock()
-	taken, known := t.seats[line{name, seats}]
-	if !known {
-		taken = make(chan struct{}, seats)
-		t.seats[line{name, seats}] = taken
+	seated := make(chan struct{})
+	own := &place{seats, sync.OnceFunc(func() { close(seated) })}
+	t.change(name, func(line []*place) []*place { return append(line, own) })
+	leave := func() {
+		t.change(name, func(line []*place) []*place { return slices.DeleteFunc(line, func(p *place) bool { return p == own }) })
 	}
-	t.mu.Unlock()
 	select {
-	case taken <- struct{}{}:
-		return ctx, func() { <-taken }, nil
+	case <-seated:
+		return ctx, leave, nil
 	case <-ctx.Done():
+		leave()
 		return nil, nil, ctx.Err()
+	}
+}
+
+func (t *localTurns) change(name string, edit func([]*place) []*place) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.lines[name] = edit(t.lines[name])
+	for ahead, waiting := range t.lines[name] {
+		if ahead < waiting.seats {
+			waiting.seated()
+		}
 	}
 }

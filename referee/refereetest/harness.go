@@ -187,3 +187,6 @@ func must(t testing.TB, err error) {
 		t.Fatal(err)
 	}
 }
+
+// DatabaseURL is for a test that must set up what no service can.
+func (h *Harness) DatabaseURL() string { return h.databaseURL }

@@ -24,6 +24,9 @@ type Login struct {
 // errLoginExpired ends an attempt that began from an earlier one's login, which the site no longer takes.
 var errLoginExpired = failed(models.CauseLogin, "the site no longer takes the login that was kept for reuse_login")
 
+// errNeedsAccount ends an attempt that shares its account, before it writes or logs in.
+var errNeedsAccount = failed(models.CauseLogin, "the attempt needs its account to itself")
+
 // signIn gives the visitor its session. What stops that is our failure, not the site's.
 func (a *attempt) signIn(ctx context.Context) error {
 	v := a.visitor
@@ -32,6 +35,10 @@ func (a *attempt) signIn(ctx context.Context) error {
 	}
 	saved, reused := a.pool.logins.recall(a.job.Project, v.name)
 	state, logsIn := v.account.StorageState, len(v.account.Login) > 0 && !reused
+	if a.job.SharesAccount && !reused {
+		a.watch.abort(errNeedsAccount)
+		return errNeedsAccount
+	}
 	if reused {
 		state = saved.state
 		a.learnLogin(saved)

@@ -3,6 +3,7 @@ package replay_test
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"io"
 	"net/http"
@@ -13,6 +14,7 @@ import (
 	"time"
 
 	"referee/models"
+	"referee/referee/replay"
 )
 
 const (
@@ -74,6 +76,37 @@ func TestNoSecretIsRecorded(t *testing.T) {
 	if len(got.Timeline.Requests) != 3 || len(got.Timeline.Console) != 1 {
 		t.Errorf("the timeline lacks what held the secrets: %+v", got.Timeline)
 	}
+}
+
+func TestATokenInWebStorageIsMaskedBeforeAConditionSeesIt(t *testing.T) {
+	t.Parallel()
+	const token = "t0ken-0f-the-s1te"
+	project := models.NewProject(serve(t, routes{
+		"/login": page(`<script>localStorage.auth = JSON.stringify({accessToken: '` + token + `'})</script>`),
+		"/late":  page(`<script>sessionStorage.api_token = '` + token + `'; say(sessionStorage.api_token); throw Error('bad ' + sessionStorage.api_token)</script>`),
+		"/":      page(`<script>const {accessToken} = JSON.parse(localStorage.auth); say(accessToken); throw Error('bad ' + accessToken)</script>`),
+	}).URL)
+	project.Accounts = map[string]models.Account{"sam": {Login: []models.Step{{Action: models.ActionGoto, URL: "/login"}}}}
+	for name, source := range map[string]string{
+		"from the login": steps(`out == ""`, "goto /") + "setup: {account: sam}", "from a step": steps(`out == ""`, "goto /late"),
+	} {
+		job := jobFor(t, project, source)
+		rule, told := job.Rule, ""
+		job.Rule = func(state models.PageState) replay.Ruling {
+			ruling := rule(state)
+			// As a condition's error may: in a form that no mask would know.
+			ruling.Message = strings.ToUpper(state.Observed["out"].Text)
+			told = cmp.Or(told, ruling.Message)
+			return ruling
+		}
+		got := record(t, job)
+		everything, _ := json.Marshal(got)
+		if strings.Contains(strings.ToLower(string(everything)), token) || told != "[SECRET]" || !strings.Contains(string(everything), "bad [secret]") {
+			t.Errorf("%s: the rule saw %q, and the recording is %s", name, told, everything)
+		}
+	}
+	got := record(t, jobFor(t, project, steps(`out.startsWith("t0ken")`, "goto /late"))).Attempt
+	requireStopped(t, got, models.ResultBlocked, "turns on a secret")
 }
 
 func unzip(t *testing.T, packed []byte) map[string][]byte {

@@ -119,6 +119,7 @@ func (a *attempt) play(parent context.Context) Recording {
 	recording := a.recording(result, began)
 	recording.Attempt.CleanupFailure = a.secrets.Clean(a.cleanUp(whole))
 	recording.Logins, recording.loginExpired = a.loginsTried(result), errors.Is(err, errLoginExpired)
+	recording.NeedsAccount = errors.Is(context.Cause(whole), errNeedsAccount)
 	return recording
 }
 

@@ -38,6 +38,8 @@ type Job struct {
 	Witness bool
 	// OnBaseline leaves the reset hook alone. ReadOnly also refuses every write but the login's, and skips the cleanup.
 	OnBaseline, ReadOnly bool
+	// SharesAccount says that other attempts use the account's kept login meanwhile. This one ends rather than write or log in.
+	SharesAccount bool
 	// Film takes a screenshot after every step.
 	Film bool
 	// Survey lists the final page's links and takes its inventory. It leaves out what cannot be read instead of blocking on it.
@@ -90,6 +92,8 @@ type Recording struct {
 	Inventory inventory.Page
 	// Logins are those whose credentials were sent.
 	Logins []Login
+	// NeedsAccount is set if the attempt could not go on while it shared its account. It then counts for nothing.
+	NeedsAccount bool
 
 	viewport models.Viewport
 	began    time.Time

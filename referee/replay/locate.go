@@ -180,7 +180,8 @@ func (a *attempt) enteredFrame(ctx context.Context, outer frame) (frame, error) 
 
 // persist tries an action until nothing is in its way, or its step's time is up.
 func (a *attempt) persist(ctx context.Context, step models.Step, try func(again bool) error) error {
-	deadline := time.Now().Add(step.Timeout())
+	began := time.Now()
+	deadline := began.Add(step.Timeout())
 	for wait := time.Duration(0); ; wait = min(wait+20*time.Millisecond, 100*time.Millisecond) {
 		err := try(wait > 0)
 		obstacle, stopped := stopOf(err)
@@ -192,6 +193,9 @@ func (a *attempt) persist(ctx context.Context, step models.Step, try func(again 
 			return errSkipped
 		case !stale && (!stopped || !obstacle.passing):
 			return err
+		case stopped && time.Now().Before(deadline) && a.waitsInVain(ctx, step, obstacle, began):
+			// One more try, since the element may have come just before the page was asked.
+			deadline = began
 		case time.Now().Before(deadline):
 		case stale && a.watch.page().url == "about:blank":
 			return blocked(models.CauseNavigation, "no page is open: begin with a goto step")

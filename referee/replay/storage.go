@@ -100,6 +100,12 @@ func (a *attempt) learnLogin(saved savedLogin) {
 	a.secrets.AddSession(models.StorageState{Origins: saved.sessionStorage})
 }
 
+// KeepsLogin reports whether an attempt could begin from an earlier one's login.
+func (p *Pool) KeepsLogin(project models.Project, account string) bool {
+	_, kept := p.logins.recall(project, account)
+	return kept
+}
+
 // savedLogins holds the logins of the accounts with reuse_login. They stay in this process's memory, and are never stored.
 type savedLogins struct{ byAccount sync.Map }
 

@@ -38,10 +38,14 @@ func (l listener) Attached(session chromium.Session, target chromium.Target) {
 }
 
 func (a *attempt) policyFor(account string) boundary.Policy {
-	return boundary.Policy{
+	policy := boundary.Policy{
 		Project: a.job.Project, Account: a.job.Project.Accounts[account], IsThirdParty: a.job.IsThirdParty, CutOff: a.job.CutOffThirdParties,
 		ReadOnly: a.job.ReadOnly,
 	}
+	if a.job.SharesAccount {
+		policy.OnWrite = func() { a.watch.abort(errNeedsAccount) }
+	}
+	return policy
 }
 
 // becomeVisitor goes on as an account. It is signed in when it is first needed, since the steps so far may have made it.
@@ -62,7 +66,9 @@ func (a *attempt) becomeVisitor(ctx context.Context, name string) error {
 	if err := a.open(ctx, a.visitor); err != nil {
 		return err
 	}
-	defer a.visitor.proxy.AllowWrites()()
+	if !a.job.SharesAccount {
+		defer a.visitor.proxy.AllowWrites()()
+	}
 	return a.signIn(ctx)
 }
 

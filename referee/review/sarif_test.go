@@ -98,3 +98,11 @@ func TestOurSARIFIsValid(t *testing.T) {
 		}
 	}
 }
+
+func TestAToolThatDidNotFinishIsBadInput(t *testing.T) {
+	entries, err := review.Read([]byte(`{"version": "2.1.0", "runs": [{"tool": {"driver": {"name": "lint"}}, "results": [],
+		"invocations": [{"executionSuccessful": false, "toolExecutionNotifications": [{"message": {"text": "no go.mod"}}]}]}]}`))
+	if err != nil || len(entries) != 1 || !strings.Contains(fmt.Sprint(entries[0].Err), "lint did not finish (no go.mod)") {
+		t.Errorf("got %+v and %v", entries, err)
+	}
+}

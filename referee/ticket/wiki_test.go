@@ -67,3 +67,12 @@ func TestWikiSaysWhenItIsShortened(t *testing.T) {
 		t.Errorf("a ticket of %d bytes is called whole", len(text))
 	}
 }
+
+func TestANoteKeepsItsLines(t *testing.T) {
+	const note = "It takes 2 steps.\n1. goto /\n2. click button"
+	for _, written := range []string{ticket.WikiNote(note, "https://referee.example"), ticket.MarkdownNote(note, "https://referee.example")} {
+		if !strings.Contains(written, note) {
+			t.Errorf("the lines have run together in %q", written)
+		}
+	}
+}

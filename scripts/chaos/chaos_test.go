@@ -43,7 +43,7 @@ type interruption struct {
 }
 
 func TestNothingIsLostOrDoubled(t *testing.T) {
-	c := start(t)
+	c := start(t, startTeam(t))
 	accepted := make([]int64, findingCount)
 	var submitting errgroup.Group
 	// The reports keep a little ahead of the verdicts, so that faults strike submissions too.
@@ -78,7 +78,7 @@ func TestNothingIsLostOrDoubled(t *testing.T) {
 		fault.strike()
 	}
 	must(t, submitting.Wait())
-	await(t, "the last verdict", func() bool { return c.count("SELECT count(*) FROM runs WHERE finished_at IS NULL") == 0 })
+	c.awaitVerdicts()
 	await(t, "the last ticket", func() bool { return c.count("SELECT count(*) FROM tickets WHERE key = ''") == 0 })
 
 	findings := make([]models.Finding, len(accepted))
@@ -92,7 +92,7 @@ func TestNothingIsLostOrDoubled(t *testing.T) {
 }
 
 func TestSIGTERMLetsTheRunUnderWayEnd(t *testing.T) {
-	c := start(t)
+	c := start(t, startTeam(t))
 	must(t, end(c.workers[1], syscall.SIGTERM))
 	c.site.mu.Lock()
 	c.site.onVisit = sync.OnceFunc(func() { _ = c.workers[0].Process.Signal(syscall.SIGTERM) })
@@ -106,9 +106,28 @@ func TestSIGTERMLetsTheRunUnderWayEnd(t *testing.T) {
 	must(t, end(c.server, syscall.SIGTERM))
 }
 
-func start(t *testing.T) *chaos {
-	c := &chaos{site: startSite(t), jira: jiratest.New(t, jiratest.Cloud)}
-	c.team = startTeam(t)
+func TestASiteInMaintenanceFixesNothing(t *testing.T) {
+	c := start(t, startTeam(t))
+	filed, err := c.submit(shelfName(0))
+	must(t, err)
+	c.awaitVerdicts()
+	c.site.inMaintenance.Store(true)
+	_, err = c.send(http.MethodPost, projectPath+"/deploys", "", []byte(`{"version": "2"}`))
+	must(t, err)
+	await(t, "the outage to be noticed", func() bool { return c.count("SELECT count(*) FROM runs WHERE failures > 0") > 0 })
+	c.site.inMaintenance.Store(false)
+	c.awaitVerdicts()
+	if filed = c.finding(filed.ID); filed.State != models.StateFiled || c.count("SELECT count(*) FROM finding_events WHERE state = 'fixed'") > 0 {
+		t.Errorf("%s has %+v", describe(filed), filed.Recheck)
+	}
+}
+
+func (c *chaos) awaitVerdicts() {
+	await(c.t, "the last verdict", func() bool { return c.count("SELECT count(*) FROM runs WHERE finished_at IS NULL") == 0 })
+}
+
+func start(t *testing.T, running *team) *chaos {
+	c := &chaos{team: running, site: startSite(t), jira: jiratest.New(t, jiratest.Cloud)}
 	c.jira.Configure(func(site *jiratest.Site) { site.SearchLag = 5 * time.Second })
 
 	project := models.NewProject("http://" + c.site.address)
@@ -136,6 +155,7 @@ func (c *chaos) faults() []fault {
 		{"kill -9 of a browser", func() { await(c.t, "a browser to kill", func() bool { return c.killBrowser(1) }) }},
 		{"kill -9 of the server, as Jira creates an issue", c.killServerWhileFiling},
 		{"restart of the site", func() { c.site.stop(); time.Sleep(downtime); c.site.start() }},
+		{"maintenance of the site", func() { c.site.inMaintenance.Store(true); time.Sleep(downtime); c.site.inMaintenance.Store(false) }},
 		{"restart of PostgreSQL", func() { must(c.t, c.postgres.Stop()); time.Sleep(downtime); c.startPostgres() }},
 		{"kill -9 of the second worker", func() { c.killWorker(1) }},
 		{"kill -9 of the server", func() { _ = end(c.server, syscall.SIGKILL); time.Sleep(downtime); c.startServer() }},

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 )
@@ -18,6 +19,8 @@ type site struct {
 	t       *testing.T
 	address string
 	server  *http.Server
+	// inMaintenance has every address answer 503, with a page on which the rule would pass.
+	inMaintenance atomic.Bool
 
 	mu     sync.Mutex
 	serial int
@@ -46,7 +49,14 @@ func (s *site) start() {
 	routes.HandleFunc("GET /{$}", func(http.ResponseWriter, *http.Request) {})
 	routes.HandleFunc("GET /shelves/{shelf}", s.servePage)
 	routes.HandleFunc("GET /shelves/{shelf}/stock", s.serveStock)
-	server := &http.Server{Handler: routes, ReadHeaderTimeout: time.Minute}
+	server := &http.Server{ReadHeaderTimeout: time.Minute, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !s.inMaintenance.Load() {
+			routes.ServeHTTP(w, r)
+			return
+		}
+		w.WriteHeader(http.StatusServiceUnavailable)
+		fmt.Fprint(w, `<!doctype html><title>Back soon</title><p id="stock">0</p><p id="serial">1</p>`)
+	})}
 	s.server = server
 	go func() { _ = server.Serve(listener) }()
 }

@@ -26,7 +26,8 @@ type team struct {
 	t                   *testing.T
 	data, listen, token string
 	// socket is a link to PostgreSQL's socket folder, which is a new one after each start.
-	socket   string
+	socket string
+	// postgres is nil if the server runs its own.
 	postgres *localpg.Server
 	db       *sql.DB
 	log      *os.File
@@ -34,7 +35,8 @@ type team struct {
 	workers  [2]*exec.Cmd
 }
 
-func startTeam(t *testing.T) *team {
+// newTeam has a data folder, and nothing running yet.
+func newTeam(t *testing.T) *team {
 	// PostgreSQL runs as another user when the test runs as root, and t.TempDir would keep it out.
 	data, err := os.MkdirTemp("", "referee-chaos-")
 	must(t, err)
@@ -42,9 +44,14 @@ func startTeam(t *testing.T) *team {
 	m := &team{t: t, data: data, listen: freeAddress(t), socket: filepath.Join(data, "socket")}
 	m.log, err = os.CreateTemp("", "referee-chaos-*.log")
 	must(t, err)
-	t.Cleanup(m.stop)
+	return m
+}
 
+func startTeam(t *testing.T) *team {
+	m := newTeam(t)
+	t.Cleanup(m.stop)
 	m.startPostgres()
+	var err error
 	m.db, err = sql.Open("pgx", m.databaseURL())
 	must(t, err)
 	m.db.SetMaxIdleConns(0) // No connection outlives a restart.
@@ -52,10 +59,14 @@ func startTeam(t *testing.T) *team {
 	for i := range m.workers {
 		m.startWorker(i)
 	}
-	token, err := m.command("token", "create", "--role", "lead", "--name", "chaos").Output()
-	must(t, err)
-	m.token = strings.TrimSpace(string(token))
+	m.createToken()
 	return m
+}
+
+func (m *team) createToken() {
+	token, err := m.command("token", "create", "--role", "lead", "--name", "chaos").Output()
+	must(m.t, err)
+	m.token = strings.TrimSpace(string(token))
 }
 
 func (m *team) stop() {
@@ -112,7 +123,10 @@ func (m *team) start(args ...string) *exec.Cmd {
 }
 
 func (m *team) command(args ...string) *exec.Cmd {
-	command := exec.Command("../../bin/referee", append(args, "--data", m.data, "--database-url", m.databaseURL())...)
+	if m.postgres != nil {
+		args = append(args, "--database-url", m.databaseURL())
+	}
+	command := exec.Command("../../bin/referee", append(args, "--data", m.data)...)
 	command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		return strings.HasPrefix(variable, "REFEREE_") && !strings.HasPrefix(variable, "REFEREE_BROWSER=")
 	})

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -26,7 +28,9 @@ const (
 type view struct {
 	name string
 	// A summary reads every finding of a month, and may grow with their number.
-	summary  bool
+	summary bool
+	// rare is for what is seldom done, or leaves much behind. It is timed a tenth as often.
+	rare     bool
 	requests []request
 }
 
@@ -35,6 +39,13 @@ func views(size int) []view {
 	var findings []request
 	for id := size; id > size/100; id -= size/100 + 1 {
 		findings = append(findings, request{path: fmt.Sprint("/findings/", id), shows: fmt.Sprint("case ", id)})
+	}
+	// The first of every 21 findings waits in the queue, with as many others of its rule as the size gives.
+	decision := fmt.Sprintf("/api/v1/findings/%d/decision", size/21*21-20)
+	var repeats []request
+	for i := range 1000 {
+		again := strings.Replace(bundle("original1x", 0), "finder-0", fmt.Sprint("run-", i), 1)
+		repeats = append(repeats, request{path: "/api/v1" + pages + "/findings", body: again, shows: `"id":1,`})
 	}
 	return []view{
 		{name: "List", requests: []request{
@@ -48,11 +59,16 @@ func views(size int) []view {
 		}},
 		{name: "Finding", requests: findings},
 		{name: "Rules", requests: []request{{path: pages + "/rules", shows: "no-js-error"}}},
-		{name: "What-if preview", summary: true, requests: []request{{
+		{name: "What-if preview", summary: true, rare: true, requests: []request{{
 			path: pages + "/settings", shows: "would have gone",
 			body: "thresholds.queue=0.4&thresholds.file=0.7&replays.max=12&auto_file=on&max_per_day=10",
 		}}},
-		{name: "Insights", summary: true, requests: []request{{path: pages + "/insights", shows: "finder-3"}}},
+		{name: "Insights", summary: true, rare: true, requests: []request{{path: pages + "/insights", shows: "finder-3"}}},
+		{name: "A decision, or its undoing", requests: []request{
+			{path: decision, body: `{"decision": "approve"}`, shows: `"state":"filed"`}, {path: decision, method: http.MethodDelete, shows: `"state":"queued"`},
+		}},
+		{name: "A repeat from a new source", requests: repeats},
+		{name: "A deploy hook", rare: true, requests: []request{{path: "/api/v1" + pages + "/deploys", body: "{}", shows: `"checking":`}}},
 	}
 }
 
@@ -67,7 +83,7 @@ func (p plan) measure(ctx context.Context, servers [2]*server, sizes [2]int) (re
 	small, large := views(sizes[0]), views(sizes[1])
 	for v := range small {
 		count := p.views
-		if small[v].summary {
+		if small[v].rare {
 			count /= 10
 		}
 		times, err := timeViews(ctx, servers, [2]view{small[v], large[v]}, count)

@@ -42,7 +42,7 @@ func bundle(name string, number int) string {
 		"click [data-testid=sort]", "select \"Lowest price\""], %[3]s}`, name, number%5, checks[number%len(checks)])
 }
 
-// seed takes a few findings the whole way with scripted replays, and has SQL multiply them. It returns an agent's token.
+// seed takes a few findings the whole way with scripted replays, and has SQL multiply them. It returns a lead's token.
 func seed(ctx context.Context, data, databaseURL string, size int) (token string, err error) {
 	db, err := store.Open(ctx, databaseURL)
 	if err != nil {
@@ -67,7 +67,7 @@ func seed(ctx context.Context, data, databaseURL string, size int) (token string
 	if _, err := people.AddUser(ctx, access.NewUser{Email: leadEmail, Name: "Lead", Password: leadPassword}, models.RoleLead); err != nil {
 		return "", err
 	}
-	return people.CreateToken(ctx, models.Principal{Name: "load", Role: models.RoleAgent})
+	return people.CreateToken(ctx, models.Principal{Name: "load", Role: models.RoleLead})
 }
 
 func storeOriginals(ctx context.Context, db *store.Store, data string) error {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -47,9 +48,9 @@ func startServer(ctx context.Context, binary, data, databaseURL, token string) (
 	return s, nil
 }
 
-// request is a POST if it has a body. Its answer must show a text, so that no error or empty page passes for a quick one.
+// request is a POST if it has a body and no method. Its answer must show a text, so that no error or empty page passes for a quick one.
 type request struct {
-	path, body, shows string
+	method, path, body, shows string
 }
 
 func (s *server) send(ctx context.Context, r request) error {
@@ -57,7 +58,7 @@ func (s *server) send(ctx context.Context, r request) error {
 	if r.body != "" {
 		method = http.MethodPost
 	}
-	made, err := http.NewRequestWithContext(ctx, method, s.url+r.path, strings.NewReader(r.body))
+	made, err := http.NewRequestWithContext(ctx, cmp.Or(r.method, method), s.url+r.path, strings.NewReader(r.body))
 	if err != nil {
 		return err
 	}

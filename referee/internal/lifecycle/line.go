@@ -33,14 +33,14 @@ func FirstInLine(project string) *river.InsertOpts {
 	return &river.InsertOpts{Queue: ReplayQueue(project), Priority: priorityCritical, ScheduledAt: time.Now().Add(-2 * headStart)}
 }
 
-// StartFirstRun is StartRun for a new finding. It refuses a sender who has most findings waiting already, unless that is 0.
+// StartFirstRun is StartRun for a new finding. It refuses a sender who has most findings waiting in the project, unless that is 0.
 func (f *Locked) StartFirstRun(ctx context.Context, project models.Project, sender string, most int) error {
 	run, err := f.tx.AddRun(ctx, f.ID, models.TriggerSubmission)
 	if err != nil {
 		return err
 	}
 	f.Replaying = true
-	backlog, err := f.tx.JoinBacklog(ctx, run.ID, sender, f.Check.Bundle.Source, max(most, mostTurns))
+	backlog, err := f.tx.JoinBacklog(ctx, run.ID, f.Project+" "+sender, f.Check.Bundle.Source, max(most, mostTurns))
 	if err != nil {
 		return err
 	}

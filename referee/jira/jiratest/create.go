@@ -54,8 +54,12 @@ func (s *Server) metaPage(r *http.Request, signedIn bool, cloudKey string, items
 }
 
 func (s *Server) issueTypes(r *http.Request, signedIn bool) reply {
+	bug := "Bug"
+	if s.site.German && (r.Header.Get("Accept-Language") != "en" || r.Header.Get("X-Force-Accept-Language") != "true") {
+		bug = "Fehler"
+	}
 	return s.metaPage(r, signedIn, "issueTypes", []object{
-		{"id": "10001", "name": "Story"}, {"id": "10002", "name": "Task"}, {"id": "10003", "name": "Epic"}, {"id": bugType, "name": "Bug"},
+		{"id": "10001", "name": "Story"}, {"id": "10002", "name": "Task"}, {"id": "10003", "name": "Epic"}, {"id": bugType, "name": bug},
 	})
 }
 
@@ -99,7 +103,17 @@ func (s *Server) screen() []object {
 	if s.site.RequiredTeam {
 		fields = append(fields, field(teamField, "Team", "option", true, teams()...))
 	}
+	if s.site.Apps {
+		fields = append(fields, appFields()...)
+	}
 	return fields
+}
+
+func appFields() []object {
+	account, region, sprint := field("customfield_1", "Account", "option2", false), field("customfield_2", "Region", "string", false), field("customfield_3", "Sprint", "array", false)
+	account["allowedValues"], region["allowedValues"] = []object{{"id": 7, "value": "Support"}}, []string{"North", "South"}
+	sprint["schema"] = object{"type": "array", "items": "json", "custom": "com.pyxis.greenhopper.jira:gh-sprint"}
+	return []object{account, region, sprint}
 }
 
 type pointer struct{ ID, Key string }
@@ -129,6 +143,7 @@ func (s *Server) create(r *http.Request, signedIn bool) reply {
 	issue := Issue{
 		Summary: fields.Summary, Description: fields.Description, Labels: fields.Labels, ours: true, hidden: s.site.HidesIssues,
 		Priority: fields.Priority.among(priorities()), Team: fields.Team.among(teams()),
+		Apps: string(slices.Concat(given["customfield_1"], []byte(" "), given["customfield_2"], []byte(" "), given["customfield_3"])),
 	}
 	faults := object{}
 	for id, wrong := range map[string]bool{

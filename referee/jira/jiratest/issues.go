@@ -17,6 +17,8 @@ type Issue struct {
 	Labels               []string
 	// Priority and Team are names, and empty if none was sent.
 	Priority, Team string
+	// Apps is the JSON that was sent for Account, Region and Sprint, with spaces between.
+	Apps string
 	// Status is To Do or In Progress while it is open, and anything else once it is closed.
 	Status, Resolution string
 	Comments           []string

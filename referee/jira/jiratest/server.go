@@ -55,6 +55,12 @@ type Site struct {
 	HidesIssues bool
 	// Denied is a permission that the account lacks.
 	Denied string
+	// Apps adds the optional fields Account, Region and Sprint, whose values are not shaped as Jira's own.
+	Apps bool
+	// German is the account's language, in which the issue types are named unless English is forced.
+	German bool
+	// NarrowToken has too few scopes.
+	NarrowToken bool
 }
 
 // Server is a running fake. It ends with its test.
@@ -170,6 +176,8 @@ func (s *Server) answer(r *http.Request, answer endpoint) *httptest.ResponseReco
 	case s.site.LockedOut:
 		w.Header().Set("X-Seraph-LoginReason", "AUTHENTICATION_DENIED")
 		made = reply{http.StatusForbidden, "CAPTCHA_CHALLENGE"}
+	case s.site.NarrowToken:
+		made = reply{http.StatusUnauthorized, `{"code":401,"message":"Unauthorized; scope does not match"}`}
 	case !signedIn && !s.site.Anonymous:
 		made = reply{http.StatusUnauthorized, "Client must be authenticated to access this resource."}
 	default:

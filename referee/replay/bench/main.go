@@ -68,10 +68,16 @@ func run(referee, modules, browser string, rounds, soak int) (err error) {
 	if err != nil {
 		return err
 	}
+	signedIn, err := interleave(rounds, w.signedIn(), w.playwright(batchAttempts, 1, "PAGE="+membersPage, "STATE=members.json"), w.missingElement())
+	if err != nil {
+		return err
+	}
 	fmt.Printf("Medians of %d interleaved rounds, with the range of the rounds' ratios.\n\n", rounds)
 	fmt.Println("| Work | Referee wall, CPU | Playwright wall, CPU | Times as fast | Times less CPU |\n|---|---|---|---|---|")
 	fmt.Println(row("1 finding, 3 attempts", one[0], one[1]))
 	fmt.Println(row("30 findings, 90 attempts", many[0], many[1]))
+	fmt.Println(row("The same, signed in", signedIn[0], signedIn[1]))
+	fmt.Printf("\nA finding whose selector matches nothing is blocked after %.2f s.\n", median(signedIn[2].wall))
 	ours, floor := median(many[0].cpu)/batchAttempts*1000, median(many[2].cpu)/batchAttempts*1000
 	fmt.Printf("\nCPU per attempt: %.0f ms, against a floor of %.0f ms for a context and a goto alone (%.2f times).\n", ours, floor, ours/floor)
 	if soak == 0 {

@@ -3,7 +3,7 @@ const { test, expect } = require('@playwright/test');
 
 for (let copy = 1; copy <= Number(process.env.DECLARED); copy++) {
   test(`lowest price ${copy}`, async ({ page }) => {
-    await page.goto('/');
+    await page.goto(process.env.PAGE ?? '/');
     await page.locator('[data-testid=sort]').selectOption({ label: 'Lowest price' });
     await page.locator('ul[data-sorted]').waitFor();
     const prices = (await page.locator('.price').allInnerTexts()).map(text => Number(text.slice(1)));

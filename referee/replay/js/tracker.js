@@ -126,7 +126,11 @@
     wrap(window, schedule, (original, self, args) => {
       const callback = args[0];
       const delay = delayed && +args[1] > 0 ? +args[1] : 0;
-      if (delay > LONGEST_LATE_TIMER) return apply(original, self, args);
+      if (delay > LONGEST_LATE_TIMER) {
+        const id = apply(original, self, args);
+        farTimers[id] = { due: now() + delay, every: repeats ? delay : 0 };
+        return id;
+      }
       const site = runningTimer?.callback === callback ? runningTimer.site : siteNamed(caller());
       if (typeof callback !== 'function') {
         // Code in a string cannot be wrapped, so a timer of our own ends just after it.
@@ -158,12 +162,14 @@
       if (typeof args[0] === 'number' || typeof args[0] === 'string') {
         ends[args[0]]?.(false);
         delete ends[args[0]];
+        if (ends === timers) delete farTimers[args[0]];
       }
       return apply(original, self, args);
     });
   }
 
   const timers = table();
+  const farTimers = table();
   const frames = table();
   const idlers = table();
   trackCallbacks('setTimeout', timers, 'a timer', { delayed: true });
@@ -367,10 +373,35 @@
     });
   }
 
+  // How long it is until the page may do something by itself, in ms.
+  function restsFor() {
+    const { busy, loaded, animating, reading } = status();
+    let rest = busy || !loaded || animating || reading || mayMoveOn() ? 0 : 1e9;
+    const until = due => {
+      if (due - now() < rest) rest = due - now();
+    };
+    for (const id in pending) until(0);
+    for (const id in farTimers) {
+      const { due, every } = farTimers[id];
+      if (every) until(now() + every - (now() - due + every) % every);
+      else if (due > now() - LONGEST_TIMER) until(due);
+      else delete farTimers[id];
+    }
+    return rest;
+  }
+
+  const select = method(Document.prototype.querySelectorAll);
+
+  function mayMoveOn() {
+    const found = select(document, 'meta[http-equiv=refresh i], video, audio');
+    for (let i = 0; i < found.length; i++) if (!found[i].paused) return true;
+    return false;
+  }
+
   function nextStep() {
     step++;
     changes = newChanges();
   }
 
-  defineProperty(window, '__refereeTracker', { value: Object.freeze({ __proto__: null, status, quiet, nextStep, adoptDocument }) });
+  defineProperty(window, '__refereeTracker', { value: Object.freeze({ __proto__: null, status, quiet, restsFor, nextStep, adoptDocument }) });
 })();

@@ -117,7 +117,7 @@ func (n *Network) Failure() *AccessError {
 
 // RoundTrip sends one request, with the credentials if it is for a first-party origin.
 func (n *Network) RoundTrip(request *http.Request) (*http.Response, error) {
-	if n.policy.ReadOnly {
+	if n.policy.guardsWrites(models.Endpoint(request.URL.String())) {
 		return n.sendIfReading(request)
 	}
 	return n.send(request)

@@ -20,6 +20,13 @@ type Policy struct {
 	CutOff       bool
 	// ReadOnly refuses whatever could write, to any host.
 	ReadOnly bool
+	// OnWrite, if set, has the writes to the site refused too, and is told of each.
+	OnWrite func()
+}
+
+// guardsWrites reports whether a write to an endpoint is refused.
+func (p Policy) guardsWrites(endpoint string) bool {
+	return p.ReadOnly || p.OnWrite != nil && !p.isTheirs(endpoint)
 }
 
 // Bypass is the browser's list of what it reaches by itself. It has no schemes, so a site's WebSockets go with it.
@@ -38,7 +45,7 @@ func (p Policy) Bypass() string {
 func (p Policy) relays() bool {
 	credentials := http.Header{}
 	p.addCredentials(credentials)
-	return p.ReadOnly || len(credentials) > 0 || p.Project.TLS != models.TLS{} || p.Project.Proxy.URL != ""
+	return p.ReadOnly || p.OnWrite != nil || len(credentials) > 0 || p.Project.TLS != models.TLS{} || p.Project.Proxy.URL != ""
 }
 
 // addCredentials sets the account's headers over the project's. A page's bearer token stands over basic authentication.

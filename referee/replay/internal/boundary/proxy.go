@@ -103,7 +103,7 @@ func rewrite(request *httputil.ProxyRequest) {
 
 func (p *Proxy) tunnel(w http.ResponseWriter, endpoint string) {
 	// Inside a tunnel, a write could not be told from a read.
-	if p.policy.ReadOnly || p.policy.originAt(endpoint) != "" {
+	if p.policy.guardsWrites(endpoint) || p.policy.originAt(endpoint) != "" {
 		p.relay(w, endpoint)
 		return
 	}

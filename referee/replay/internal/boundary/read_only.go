@@ -75,6 +75,9 @@ func (n *Network) letsWrite(request *http.Request) bool {
 }
 
 func (n *Network) noteRefusal(write Write) {
+	if n.policy.OnWrite != nil {
+		n.policy.OnWrite()
+	}
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	// Third parties' writes do not count, so they must not crowd out those that do.
