@@ -22,7 +22,7 @@ func TestApprovalFilesAndUndoTakesItBack(t *testing.T) {
 	equal(t, "next finding's precision", h.Judged(t, refereetest.Bundle("Next", universal)).Score.Precision, 0.75)
 
 	repeated := h.Decide(t, queued.ID, models.ChoiceApprove)
-	equal(t, "repeated approval", repeated, models.Decided{Finding: approved.Finding, Before: approved.After, After: approved.After})
+	equal(t, "repeated approval", repeated, models.Decided{Finding: approved.Finding, Before: approved.After, After: approved.After, Unchanged: true})
 	_, err := h.Service.Decide(t.Context(), queued.ID, models.Decision{Choice: models.ChoiceWontFix, By: "colleague"})
 	refused(t, err, models.ErrConflict)
 	contains(t, err.Error(), "reviewer", "approved")

@@ -254,8 +254,8 @@ func FuzzRead(f *testing.F) {
 
 func TestALongTitleIsCut(t *testing.T) {
 	entry := readOne(t, "title: "+strings.Repeat("ä", 400_000)+"\nrule: no-js-error\nsteps: [goto /]")
-	if want := strings.Repeat("ä", 499) + "…"; entry.Err != nil || entry.Check.Bundle.Title != want {
-		t.Errorf("got %d bytes of title and %v", len(entry.Check.Bundle.Title), entry.Err)
+	if want := strings.Repeat("ä", 499) + "…"; entry.Err != nil || entry.Bundle.Title != want {
+		t.Errorf("got %d bytes of title and %v", len(entry.Bundle.Title), entry.Err)
 	}
 }
 

@@ -13,8 +13,8 @@ func TestAPageThatHarmsItsBrowserHarmsOnlyItsOwnAttempt(t *testing.T) {
 	own := ownPool(t)
 	browser := own.ProcessGroup()
 	for _, c := range []struct{ script, blocks, onlyOn string }{
-		{script: `new Worker(URL.createObjectURL(new Blob(['for (;;) console.log(Math.random())'])))`, blocks: "its workers logged"},
-		{script: `for (let i = 0; i < 200; i++) open('/quiet')`, blocks: "more than 20 tabs"},
+		{script: `new Worker(window.URL.createObjectURL(new Blob(['for (;;) console.log(Math.random())'])))`, blocks: "its workers logged"},
+		{script: `for (let i = 0; i < 200; i++) window.open('/quiet')`, blocks: "more than 20 tabs"},
 		{script: `for (const kept = []; ; ) kept.push(new Uint8Array(1 << 25).fill(1))`, blocks: "limit of 1024 MiB", onlyOn: "linux"},
 	} {
 		if c.onlyOn != "" && c.onlyOn != runtime.GOOS {

@@ -184,9 +184,8 @@ func TestSignals(t *testing.T) {
 
 func TestAPageThatFloodsTheBrowserIsBlocked(t *testing.T) {
 	playScenes(t, map[string]scene{
-		"from a worker": {
-			body: `<script>new Worker('/w.js').postMessage(0); fetch('/never')</script>`, blocks: "logged more than 32 MB",
-			routes: routes{"/w.js": script(`for (let i = 0; i < 40; i++) console.log('x'.repeat(1 << 20))`), "/never": never},
+		"with long lines": {
+			body: `<script>for (let i = 0; i < 200; i++) console.log(...Array(50).fill('x'.repeat(4000)))</script>`, blocks: "logged more than 32 MB",
 		},
 		"with one text":  {body: `<script>reportError('x'.repeat(40 << 20))</script>`, blocks: "single text of more than 32 MB"},
 		"with open tabs": {body: `<script>for (let i = 0; i < 21; i++) window.open()</script>`, blocks: "more than 20 tabs"},
