@@ -19,7 +19,7 @@ const attemptsPerBrowser = 250
 type Config struct {
 	// Browser is the name or path of the browser. Empty means the first one that FindBrowser finds.
 	Browser string
-	// Slots is the number of attempts at once. 0 means twice the cores, as an attempt spends much time waiting.
+	// Slots is the number of attempts at once. 0 means three for each core, as an attempt spends much time waiting.
 	Slots int
 }
 
@@ -59,7 +59,7 @@ func NewPool(config Config) (*Pool, error) {
 	if err != nil {
 		return nil, err
 	}
-	slots := cmp.Or(config.Slots, min(max(3, 2*runtime.GOMAXPROCS(0)), 16))
+	slots := cmp.Or(config.Slots, min(3*runtime.GOMAXPROCS(0), 16))
 	p := &Pool{binary: binary, identity: identity, slots: make(chan struct{}, slots)}
 	p.life, p.end = context.WithCancelCause(context.Background())
 	p.current = p.launch()

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"bytes"
 	"context"
 	"embed"
 	"encoding/json"
@@ -10,6 +11,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -34,7 +36,7 @@ var (
 	effectScript  = joined("hooks")
 	commandScript = joined(commandFiles()...)
 	// surveyScript takes its place in a survey.
-	surveyScript = inOneScope(sourceOf(commandFiles()...) + inventory.Script())
+	surveyScript = sync.OnceValue(func() string { return inOneScope(sourceOf(commandFiles()...) + inventory.Script()) })
 )
 
 // PageScript is the source of what a replay runs in a page. Exported tests take their way of reading from it.
@@ -57,12 +59,11 @@ func joined(names ...string) string { return inOneScope(sourceOf(names...)) }
 func inOneScope(source string) string { return "(() => {\n" + source + "})()" }
 
 func sourceOf(names ...string) string {
-	var source strings.Builder
-	for _, name := range names {
-		content, _ := scripts.ReadFile("js/" + name + ".js")
-		source.Write(content)
+	files := make([][]byte, len(names))
+	for i, name := range names {
+		files[i], _ = scripts.ReadFile("js/" + name + ".js")
 	}
-	return source.String()
+	return string(bytes.Join(files, nil))
 }
 
 // post runs an expression in one world of a frame, before any that is sent later, and waits for no answer.

@@ -53,7 +53,7 @@ type watcher struct {
 func newWatcher(job Job, setup models.Setup, known *secrets.Set) *watcher {
 	script := commandScript
 	if job.Survey {
-		script = surveyScript
+		script = surveyScript()
 	}
 	return &watcher{
 		job: job, setup: setup, secrets: known, began: time.Now(), changed: make(chan struct{}, 1),

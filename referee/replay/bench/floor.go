@@ -25,7 +25,7 @@ func openContexts(binary, address string) error {
 	}
 	defer browser.Close()
 	var group errgroup.Group
-	group.SetLimit(2 * runtime.GOMAXPROCS(0))
+	group.SetLimit(3 * runtime.GOMAXPROCS(0))
 	for range batchAttempts {
 		group.Go(func() error { return openOne(ctx, browser, address) })
 	}

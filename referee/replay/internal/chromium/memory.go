@@ -14,6 +14,8 @@ const (
 	// cover buffers, pictures or the DOM.
 	MaxPageMemory  = 1 << 30
 	memoryInterval = 250 * time.Millisecond
+	// looksPerListing spares the browser, for which listing its processes is work.
+	looksPerListing = 4
 	// crashNotice is how long the browser may take to tell of a process that we have ended.
 	crashNotice = 5 * time.Second
 )
@@ -23,17 +25,19 @@ const EventOutOfMemory = "Referee.outOfMemory"
 
 // watchMemory ends each page process that outgrows the limit, which leaves those of other contexts alone.
 func (b *Browser) watchMemory() {
-	for {
+	var listed proto.SystemInfoGetProcessInfoResult
+	for look := 1; ; look++ {
 		select {
 		case <-b.life.Done():
 			return
 		case <-time.After(memoryInterval):
 		}
 		if !b.hasContexts() {
-			continue
+			listed.ProcessInfo = nil
+		} else if look%looksPerListing == 0 {
+			// A browser that cannot answer is ended by its attempts.
+			listed, _ = Ask[proto.SystemInfoGetProcessInfoResult](b.root(b.life), proto.SystemInfoGetProcessInfo{})
 		}
-		// A browser that cannot answer is ended by its attempts.
-		listed, _ := Ask[proto.SystemInfoGetProcessInfoResult](b.root(b.life), proto.SystemInfoGetProcessInfo{})
 		for _, process := range listed.ProcessInfo {
 			if process.Type == "renderer" && b.process.owns(process.ID) && privateMemory(process.ID) > MaxPageMemory {
 				b.outgrownAt.Store(time.Now().UnixNano())
