@@ -62,8 +62,8 @@ END $$;
 CREATE TRIGGER follow_merge AFTER UPDATE ON findings FOR EACH ROW WHEN (OLD.duplicate_of IS DISTINCT FROM NEW.duplicate_of)
     EXECUTE FUNCTION follow_merge();
 
--- Who waits for the first run of a finding. Both are empty for any other run.
-ALTER TABLE runs ADD sender text NOT NULL DEFAULT '', ADD source text NOT NULL DEFAULT '';
-CREATE INDEX runs_by_sender ON runs (sender) INCLUDE (source) WHERE finished_at IS NULL AND sender <> '';
+-- Who waits for the first run of a finding, and the priority and time that give its jobs their place. All are empty for any other run.
+ALTER TABLE runs ADD sender text NOT NULL DEFAULT '', ADD source text NOT NULL DEFAULT '', ADD priority smallint, ADD place timestamptz;
+CREATE INDEX runs_by_sender ON runs (sender) INCLUDE (source, place) WHERE finished_at IS NULL AND sender <> '';
 CREATE INDEX runs_with_evidence ON runs (id) WHERE evidence_folder <> '';
 CREATE INDEX findings_live ON findings (project, base_url, id) WHERE state IN ('suspect', 'queued', 'filed', 'fixed');

@@ -2,11 +2,12 @@ package referee_test
 
 import (
 	"context"
-	"database/sql"
 	"fmt"
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/jackc/pgx/v5"
 
 	"referee/models"
 	"referee/referee"
@@ -19,6 +20,13 @@ func sendAs(t *testing.T, h *refereetest.Harness, token, source string, bundle m
 	report := refereetest.Report(t, bundle)
 	report.Actor, report.Token = token, token
 	return h.Service.Submit(t.Context(), report)
+}
+
+func connect(t *testing.T, h *refereetest.Harness) *pgx.Conn {
+	db, err := pgx.Connect(t.Context(), h.DatabaseURL())
+	ok(t, err)
+	t.Cleanup(func() { db.Close(context.Background()) })
+	return db
 }
 
 func TestATokenHasALimitOfWaitingFindings(t *testing.T) {
@@ -73,6 +81,47 @@ func TestSourcesTakeTurnsAndWhatMayBeCriticalGoesFirst(t *testing.T) {
 		order = append(order, <-replayed)
 	}
 	equal(t, "order", order, []string{"checkout", "loop 1", "calm 1", "loop 2", "calm 2", "loop 3"})
+}
+
+func TestASourcesFindingsKeepTheirOrderWhenItsBacklogShrinks(t *testing.T) {
+	t.Parallel()
+	h := refereetest.New(t, refereetest.NoWorkers)
+	for _, title := range []string{"judged", "judged too", "earlier"} {
+		h.Submit(t, refereetest.Bundle(title, universal))
+	}
+	db := connect(t, h)
+	_, err := db.Exec(t.Context(), "UPDATE runs SET finished_at = now() WHERE finding_id < 3")
+	ok(t, err)
+	h.Submit(t, refereetest.Bundle("later", universal))
+	var order []int64
+	ok(t, db.QueryRow(t.Context(), "SELECT array_agg(finding_id ORDER BY place, id) FROM runs").Scan(&order))
+	equal(t, "order", order, []int64{1, 2, 3, 4})
+}
+
+func TestAFindingThatIsTriedAgainKeepsItsPlace(t *testing.T) {
+	t.Parallel()
+	h := refereetest.New(t, refereetest.NoWorkers)
+	for _, title := range []string{"first", "second", "third"} {
+		h.Submit(t, refereetest.Bundle(title, universal))
+	}
+	replayed, mayEnd := make(chan string, 3), make(chan struct{})
+	h.Replayer.Follow(func(_ context.Context, c judge.Case) models.Run {
+		replayed <- c.Check.Bundle.Title
+		<-mayEnd
+		return refereetest.Run("HHH")
+	})
+	listener := connect(t, h)
+	// The second is left as a job that comes back after an error. The trigger tells when it has been moved.
+	_, err := listener.Exec(t.Context(), `UPDATE river_job SET scheduled_at = now() WHERE kind = 'replay' AND args->>'finding' = '2';
+		LISTEN moved;
+		CREATE FUNCTION tell() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN NOTIFY moved; RETURN NULL; END';
+		CREATE TRIGGER tell AFTER UPDATE OF priority ON river_job FOR EACH ROW EXECUTE FUNCTION tell()`)
+	ok(t, err)
+	h.Beside(t, func(config *referee.Config) { config.Workers, config.Replayer = 1, h.Replayer })
+	_, err = listener.WaitForNotification(t.Context())
+	close(mayEnd)
+	ok(t, err)
+	equal(t, "order", []string{<-replayed, <-replayed, <-replayed}, []string{"first", "second", "third"})
 }
 
 func TestAFindingShowsItsFirstSourcesHoweverManyRepeatIt(t *testing.T) {
@@ -137,11 +186,9 @@ func TestAJobThatKeepsKillingItsWorkerIsGivenUp(t *testing.T) {
 	t.Parallel()
 	h := refereetest.New(t, refereetest.NoWorkers)
 	id := h.Submit(t, refereetest.Bundle("Deadly", universal)).ID
-	db, err := sql.Open("pgx", h.DatabaseURL())
-	ok(t, err)
-	defer db.Close()
+	db := connect(t, h)
 	// The job is left as by a fifth worker that died with it. The trigger spares the test the pause that follows.
-	_, err = db.ExecContext(t.Context(), `
+	_, err := db.Exec(t.Context(), `
 		UPDATE river_job SET state = 'running', attempt = 1, attempted_at = now() - interval '1 hour', metadata = '{"deaths": 4}' WHERE kind = 'replay';
 		CREATE FUNCTION no_pause() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN NEW.scheduled_at = OLD.scheduled_at; RETURN NEW; END';
 		CREATE TRIGGER no_pause BEFORE UPDATE OF metadata ON river_job FOR EACH ROW EXECUTE FUNCTION no_pause()`)

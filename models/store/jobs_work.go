@@ -94,11 +94,15 @@ func (s *Store) pulse(ctx context.Context, own []int64) error {
 		return err
 	}
 	// From its second death on a job comes back at a time of its own, apart from those that only died with it.
-	return db.Exec(`UPDATE river_job SET state = 'available', metadata = metadata || jsonb_build_object('deaths', silent.deaths + 1),
+	err = db.Exec(`UPDATE river_job SET state = 'available', metadata = metadata || jsonb_build_object('deaths', silent.deaths + 1),
 			scheduled_at = CASE silent.deaths WHEN 0 THEN scheduled_at ELSE clock_timestamp() + random() * silent.deaths * interval '30 seconds' END
 		FROM (SELECT id, coalesce((metadata->>'deaths')::integer, 0) AS deaths FROM river_job
 			WHERE state = 'running' AND attempted_at < ? FOR UPDATE SKIP LOCKED) silent
 		WHERE river_job.id = silent.id`, s.databaseTime(-jobSilence)).Error
+	if err != nil {
+		return err
+	}
+	return s.restorePlaces(ctx)
 }
 
 // Deaths counts the workers that have gone silent while they had a job.

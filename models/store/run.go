@@ -3,7 +3,6 @@ package store
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"fmt"
 	"math"
 	"strconv"
@@ -45,21 +44,6 @@ func (s *Store) AddRun(ctx context.Context, finding int64, trigger models.Trigge
 	}
 	err := s.stampDeploy(ctx, &row)
 	return row.model(), err
-}
-
-// Backlog counts a sender's findings that wait for their first verdict, and those of them from one source.
-type Backlog struct{ OfSender, OfSource int }
-
-// JoinBacklog notes whose report a run is for, and returns the backlog before it, counted up to most.
-func (s *Store) JoinBacklog(ctx context.Context, run int64, sender, source string, most int) (before Backlog, err error) {
-	err = s.db.WithContext(ctx).Raw(`WITH joined AS (UPDATE runs SET sender = @sender, source = @source WHERE id = @run)
-		SELECT count(*) AS of_sender, count(*) FILTER (WHERE source = @source) AS of_source
-		FROM (SELECT source FROM runs WHERE sender = @sender AND finished_at IS NULL AND sender <> '' LIMIT @most) waiting`,
-		sql.Named("sender", brief(sender)), sql.Named("source", plain(source)), sql.Named("run", run), sql.Named("most", most)).Scan(&before).Error
-	if err != nil {
-		return before, fmt.Errorf("counting a backlog: %w", err)
-	}
-	return before, nil
 }
 
 // OpenRun returns the run of a finding that has no final verdict yet, if there is one.

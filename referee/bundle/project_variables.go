@@ -43,8 +43,8 @@ func (v *variableNames) replaceMasks(node *yaml.Node, field string) {
 	default:
 		// Text that only looks like a variable stays text.
 		node.Value = variable.ReplaceAllString(node.Value, "$$$0")
-		if strings.Contains(node.Value, models.Masked) {
-			node.Value = strings.Replace(node.Value, models.Masked, v.add(field, ""), 1)
+		if before, after, masked := strings.Cut(node.Value, models.Masked); masked {
+			node.Value = before + v.add(field, "") + after
 		}
 	}
 }

@@ -11,6 +11,8 @@ import (
 	"os/signal"
 	"syscall"
 
+	"github.com/jackc/pgx/v5"
+
 	"referee/models/localpg"
 	"referee/scripts/internal/running"
 )
@@ -66,6 +68,10 @@ func (p plan) run(ctx context.Context) error {
 			return err
 		}
 		defer running.Stop(servers[i].process)
+		if servers[i].db, err = pgx.Connect(ctx, postgres.URL()); err != nil {
+			return err
+		}
+		defer servers[i].db.Close(ctx)
 	}
 	fmt.Fprintln(os.Stderr, "Measuring")
 	results, err := p.measure(ctx, servers, sizes)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -30,7 +31,9 @@ type view struct {
 	// A summary reads every finding of a month, and may grow with their number.
 	summary bool
 	// rare is for what is seldom done, or leaves much behind. It is timed a tenth as often.
-	rare     bool
+	rare bool
+	// before is SQL that is run before each request, and is not timed.
+	before   string
 	requests []request
 }
 
@@ -68,7 +71,10 @@ func views(size int) []view {
 			{path: decision, body: `{"decision": "approve"}`, shows: `"state":"filed"`}, {path: decision, method: http.MethodDelete, shows: `"state":"queued"`},
 		}},
 		{name: "A repeat from a new source", requests: repeats},
-		{name: "A deploy hook", rare: true, requests: []request{{path: "/api/v1" + pages + "/deploys", body: "{}", shows: `"checking":`}}},
+		// No worker ends the last deploy's runs, and a finding that has an open one would cost the next nothing.
+		{name: "A deploy hook", rare: true, before: "DELETE FROM runs WHERE finished_at IS NULL", requests: []request{
+			{path: "/api/v1" + pages + "/deploys", body: "{}", shows: `"checking":`},
+		}},
 	}
 }
 
@@ -111,6 +117,9 @@ func timeViews(ctx context.Context, servers [2]*server, views [2]view, count int
 	warmUp := count / 10
 	for n := range warmUp + count {
 		for i, s := range servers {
+			if _, err := s.db.Exec(ctx, cmp.Or(views[i].before, "SELECT")); err != nil {
+				return times, err
+			}
 			began := time.Now()
 			if err := s.send(ctx, views[i].requests[n%len(views[i].requests)]); err != nil {
 				return times, err

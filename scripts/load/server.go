@@ -16,6 +16,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"referee/scripts/internal/running"
 )
 
@@ -24,6 +26,7 @@ type server struct {
 	process    *exec.Cmd
 	url, token string
 	client     *http.Client
+	db         *pgx.Conn
 }
 
 func startServer(ctx context.Context, binary, data, databaseURL, token string) (*server, error) {

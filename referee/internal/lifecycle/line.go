@@ -8,6 +8,7 @@ import (
 	"github.com/riverqueue/river"
 
 	"referee/models"
+	"referee/models/store"
 )
 
 // A project's jobs go by these priorities, and within one by their times.
@@ -35,12 +36,8 @@ func FirstInLine(project string) *river.InsertOpts {
 
 // StartFirstRun is StartRun for a new finding. It refuses a sender who has most findings waiting in the project, unless that is 0.
 func (f *Locked) StartFirstRun(ctx context.Context, project models.Project, sender string, most int) error {
-	run, err := f.tx.AddRun(ctx, f.ID, models.TriggerSubmission)
-	if err != nil {
-		return err
-	}
-	f.Replaying = true
-	backlog, err := f.tx.JoinBacklog(ctx, run.ID, f.Project+" "+sender, f.Check.Bundle.Source, max(most, mostTurns))
+	place := store.Place{Sender: f.Project + " " + sender, Source: f.Check.Bundle.Source, Priority: priorityNew}
+	backlog, err := f.tx.Backlog(ctx, place.Sender, place.Source, max(most, mostTurns))
 	if err != nil {
 		return err
 	}
@@ -51,11 +48,23 @@ func (f *Locked) StartFirstRun(ctx context.Context, project models.Project, send
 		return refusal
 	}
 	turn := time.Duration(backlog.OfSource)*sourceTurn + time.Duration(backlog.OfSender)*senderTurn
-	options := river.InsertOpts{Queue: ReplayQueue(f.Project), Priority: priorityNew, ScheduledAt: time.Now().Add(min(turn-headStart, 0))}
-	if mayBeCritical(project, f.Check) {
-		options.Priority = priorityCritical
+	place.Time = time.Now().Add(min(turn-headStart, 0))
+	// A source's findings keep their order, also when its backlog has shrunk.
+	if backlog.Last.Time.After(place.Time) {
+		place.Time = backlog.Last.Time
 	}
-	return f.tx.Enqueue(ctx, ReplayJob{Finding: f.ID, Run: run.ID}, &options)
+	if mayBeCritical(project, f.Check) {
+		place.Priority = priorityCritical
+	}
+	run, err := f.tx.AddRun(ctx, f.ID, models.TriggerSubmission)
+	if err != nil {
+		return err
+	}
+	f.Replaying = true
+	if err := f.tx.SetPlace(ctx, run.ID, place); err != nil {
+		return err
+	}
+	return f.tx.Enqueue(ctx, ReplayJob{Finding: f.ID, Run: run.ID}, &river.InsertOpts{Queue: ReplayQueue(f.Project), Priority: place.Priority, ScheduledAt: place.Time})
 }
 
 // mayBeCritical goes by what can be known before a replay. Where a click leads cannot.
