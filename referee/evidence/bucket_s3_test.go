@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -100,6 +101,16 @@ func TestBucketOnSeaweedFS(t *testing.T) {
 			if _, err := bucket.Open(t.Context(), key); models.KindOf(err) != models.ErrNotFound {
 				t.Errorf("opening %q: %v", key, err)
 			}
+		}
+		var left []string
+		must(t, bucket.Walk(t.Context(), func(key string, written time.Time) error {
+			if !written.IsZero() {
+				left = append(left, key)
+			}
+			return nil
+		}))
+		if !slices.Equal(left, []string{"12/a.jpg"}) {
+			t.Errorf("the bucket lists %q", left)
 		}
 		file, err := bucket.Open(t.Context(), "12/a.jpg")
 		must(t, err)

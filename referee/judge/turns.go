@@ -50,7 +50,7 @@ func linesOf(c Case) (lines []line) {
 }
 
 func (t *trial) replayInTurn(ctx context.Context, job replay.Job) (replay.Recording, error) {
-	if t.mayShareAccount() {
+	if t.mayShareAccount(job) {
 		recording, err := t.replayBesideReaders(ctx, job)
 		if !recording.NeedsAccount && !errors.Is(err, errTurnEnded) {
 			return recording, err
@@ -61,15 +61,18 @@ func (t *trial) replayInTurn(ctx context.Context, job replay.Job) (replay.Record
 }
 
 // mayShareAccount is true of a flow under one kept login, until one of its attempts has been about to write.
-func (t *trial) mayShareAccount() bool {
+func (t *trial) mayShareAccount(job replay.Job) bool {
 	accounts := t.c.Check.Bundle.Accounts()
 	switch {
 	case len(accounts) != 1 || !t.c.Project.Accounts[accounts[0]].ReuseLogin:
 		return false
 	case t.c.Project.Reset.URL != "" || len(t.c.Check.Bundle.Cleanup) > 0:
 		return false
+	case job.Survey || job.ReadOnly:
+		// A scan would have to begin again, and a read-only replay goes on past a write that is refused.
+		return false
 	default:
-		return !t.readOnly && !t.needsAccount.Load()
+		return !t.needsAccount.Load()
 	}
 }
 

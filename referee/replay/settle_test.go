@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -67,6 +68,12 @@ func readyAfter(polls int32) routes {
 	return routes{"/job": func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, asked.Add(1) > polls) }}
 }
 
+// readyIn goes by the time since the first poll, since a busy machine would take too long over a large number of them.
+func readyIn(length time.Duration) http.HandlerFunc {
+	began := sync.OnceValue(time.Now)
+	return func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, time.Since(began()) > length) }
+}
+
 func TestSettlingWaitsForTheWorkOfAStep(t *testing.T) {
 	const sleep = `const sleep = ms => new Promise(done => setTimeout(done, ms));`
 	const poll = sleep + `say('working'); while (!await (await fetch('/job')).json()) await sleep(400); say('done')`
@@ -107,7 +114,7 @@ func TestSettlingWaitsForTheWorkOfAStep(t *testing.T) {
 		}).whenFailing(),
 		"a job that is polled":               onClick(poll, readyAfter(5)),
 		"a long job, when failing":           onClick(poll, readyAfter(12)).whenFailing(),
-		"a job with no pauses, when failing": onClick(`while (!await (await fetch('/job')).json()); say('done')`, routes{"/job": slow(20*time.Millisecond, readyAfter(160)["/job"])}).whenFailing(),
+		"a job with no pauses, when failing": onClick(`while (!await (await fetch('/job')).json()); say('done')`, routes{"/job": slow(20*time.Millisecond, readyIn(4500*time.Millisecond))}).whenFailing(),
 		"a late timer, when failing":         onClick(`setTimeout(say, 1400, 'done')`, nil).whenFailing(),
 		"a busy mark, when failing":          onClick(`document.body.ariaBusy = true; setTimeout(() => { say('done'); document.body.ariaBusy = false }, 2200)`, nil).whenFailing(),
 		"a notice is read before it goes":    onClick(`say('done'); setTimeout(say, 6000, 'gone')`, nil).whenFailing(),

@@ -35,7 +35,7 @@ func TestTheTraceViewerOpensOurTrace(t *testing.T) {
 	}
 	got := record(t, jobFor(t, models.NewProject(server.URL), "rule: no-js-error\nsteps:\n  - goto /?trace="+server.URL+"/trace.zip\n"+
 		waitFor("text=click #buy")+"  - click role=treeitem >> text=goto /\n"+waitFor(`iframe.snapshot-visible >> img[src^="data:image/jpeg"]`)+
-		"  - click role=treeitem >> text=click #buy\n"+waitFor(`iframe.snapshot-visible >> p#out >> text=untouched`)+
+		"  - 'click role=treeitem >> text=click #buy'\n"+waitFor(`iframe.snapshot-visible >> p#out >> text=untouched`)+
 		"  - click text=Console\n"+waitFor("text=no price")+
 		"  - click text=Network\n"+waitFor("text=stock")+
 		"  - click text=Errors\n"+waitFor("text=no element matches #buy"))).Attempt
