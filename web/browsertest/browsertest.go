@@ -140,7 +140,11 @@ func (tab *Tab) Eval(expression string) string {
 // Back goes to the page before, and waits until it has loaded.
 func (tab *Tab) Back() {
 	tab.t.Helper()
-	tab.navigate(func() { check(tab.t, "going back", tab.Page.NavigateBack()) })
+	// The browser is asked, since a script that goes back may lose its page before it has answered.
+	history, err := proto.PageGetNavigationHistory{}.Call(tab.patient())
+	check(tab.t, "reading the history", err)
+	before := proto.PageNavigateToHistoryEntry{EntryID: history.Entries[history.CurrentIndex-1].ID}
+	tab.navigate(func() { check(tab.t, "going back", before.Call(tab.patient())) })
 }
 
 // Reload loads the page again, and sends its form again if it came of one.
