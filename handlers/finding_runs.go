@@ -27,13 +27,25 @@ func (p *Pages) readRuns(ctx context.Context, detail *views.FindingDetail, query
 			return err
 		}
 	}
-	if shown := detail.Shown(); shown >= 0 {
-		attempt := detail.Attempts[shown]
-		timeline, err := p.timeline(ctx, detail.ID, attempt)
-		detail.Causes = timeline.Causes(attempt)
-		return err
+	return p.readCauses(ctx, detail)
+}
+
+// readCauses goes by the attempt that explains the verdict. That is usually among the traces, and so has been read.
+func (p *Pages) readCauses(ctx context.Context, detail *views.FindingDetail) error {
+	shown := detail.Shown()
+	if shown < 0 {
+		return nil
 	}
-	return nil
+	attempt := detail.Attempts[shown]
+	for _, trace := range detail.Traces {
+		if trace.Attempt.Evidence.Timeline == attempt.Evidence.Timeline {
+			detail.Causes = trace.Timeline.Causes(attempt)
+			return nil
+		}
+	}
+	timeline, err := p.timeline(ctx, detail.ID, attempt)
+	detail.Causes = timeline.Causes(attempt)
+	return err
 }
 
 // timeline is zero where none is kept.

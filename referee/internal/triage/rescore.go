@@ -24,7 +24,7 @@ const (
 	rescoredWithDecision = 200
 
 	// With more than fewWaiting findings, a decision rewrites only those that change their route. The stored numbers of the
-	// others follow once the rule has had no decision for numbersLag, and are worked out on reading until then.
+	// others follow within numbersLag, and are worked out on reading until then.
 	fewWaiting = 50
 	numbersLag = 10 * time.Minute
 
